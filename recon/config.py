@@ -1,0 +1,91 @@
+"""Settings: defaults, then `recon.toml`, then `RECON_*` variables, then arguments."""
+
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from recon.errors import SettingsError
+
+SETTINGS_FILE = "recon.toml"
+DEFAULT_BASE_IRI = "https://example.org/recon/"
+_TYPES = {"store": str, "base_iri": str, "profile": str, "threads": int, "sources": list, "name_lists": list}
+_BASE_IRI = re.compile(r"https?://[\w.-]+(:\d+)?(/([\w.~:@!$&()*+,;=-]|%[0-9A-Fa-f]{2})*)*/")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything a project is told. Paths are absolute."""
+
+    root: Path
+    store: Path
+    base_iri: str
+    profile: str
+    threads: int
+    sources: tuple[Path, ...]
+    name_lists: tuple[Path, ...]
+
+
+def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
+    """The settings of the project in `folder`. Entries of `given` that are not None outrank all else."""
+    chosen = _environment() | {key: value for key, value in given.items() if value is not None}
+    folder = folder.resolve()
+    store = (folder / chosen["store"]).resolve() if "store" in chosen else None
+    # A store named explicitly belongs to the project beside it, not to whichever one the shell is in.
+    root = store.parent if store and (store.parent / SETTINGS_FILE).is_file() else folder
+    stored = read_toml(root / SETTINGS_FILE) if (root / SETTINGS_FILE).is_file() else {}
+    _check(stored, root / SETTINGS_FILE)
+    _check({key: value for key, value in chosen.items() if key != "store"}, "the settings")
+    values = stored | chosen
+    profile = values.get("profile", "default")
+    return Settings(
+        root=root,
+        store=store or (root / values.get("store", "store")).resolve(),
+        base_iri=values.get("base_iri", DEFAULT_BASE_IRI),
+        profile=locate_profile(profile, folder if "profile" in chosen else root),
+        threads=values.get("threads") or min(8, os.cpu_count() or 1),
+        sources=tuple(root / path for path in values.get("sources", ())),
+        name_lists=tuple(root / path for path in values.get("name_lists", ())),
+    )
+
+
+def locate_profile(profile: str, folder: Path) -> str:
+    """The name of a shipped profile as it is, and a profile file as an absolute path."""
+    return str(folder / profile) if profile.endswith(".toml") else profile
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise SettingsError(f"{path} is not valid TOML in UTF-8: {error}") from error
+    except OSError as error:
+        raise SettingsError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def _environment() -> dict[str, Any]:
+    found = {key: os.environ.get(f"RECON_{key.upper()}") for key in ("store", "base_iri", "profile", "threads")}
+    return {key: int(text) if key == "threads" and text.isdecimal() else text for key, text in found.items() if text}
+
+
+def _check(values: Mapping[str, Any], place: object) -> None:
+    if problems := [problem for key, value in values.items() if (problem := _problem(key, value))]:
+        raise SettingsError(f"In {place}: " + "; ".join(problems) + ".")
+
+
+def _problem(key: str, value: Any) -> str | None:
+    if key not in _TYPES:
+        return f"`{key}` is no setting (there are {', '.join(_TYPES)})"
+    if _TYPES[key] is list:
+        is_paths = isinstance(value, list) and all(isinstance(entry, str) for entry in value)
+        return None if is_paths else f'`{key}` must be a list of paths, such as ["a", "b"]'
+    if _TYPES[key] is int:
+        return None if type(value) is int and 1 <= value <= 256 else f"`{key}` must be a whole number from 1 to 256"
+    if not isinstance(value, str):
+        return f"`{key}` must be text in quotes"
+    if key == "base_iri" and not _BASE_IRI.fullmatch(value):
+        return f"`base_iri` must be an http or https IRI that ends in a slash, such as {DEFAULT_BASE_IRI}"
+    return None

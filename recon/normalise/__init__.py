@@ -1,0 +1,1 @@
+"""From extracted statements to one clean row per observation."""
