@@ -90,7 +90,9 @@ def _resolve(context: Any) -> Any:
 def _check_depth(document: Any) -> None:
     level = [document]
     for _ in range(MAX_DEPTH):
-        children = (node.values() if isinstance(node, dict) else node for node in level if isinstance(node, dict | list))
+        children = (
+            node.values() if isinstance(node, dict) else node for node in level if isinstance(node, dict | list)
+        )
         if not (level := [child for group in children for child in group if isinstance(child, dict | list)]):
             return
     raise SyntaxError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")

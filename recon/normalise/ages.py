@@ -13,7 +13,10 @@ _UNITS = (
     (r"j|y|an", YEAR),
 )
 _NUMBER_WORDS = "een twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien"
-_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)} | {"anderhalf": "1.5", "half": ".5"}
+_WORDS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS.split(), 1)} | {
+    "anderhalf": "1.5",
+    "half": ".5",
+}
 _FRACTION = re.compile(r"(?:(\d{1,3})\s+)?(\d{1,2})/([1-9]\d?)")
 _AMOUNT = re.compile(r"(\d*[.,]?\d+)\s*([a-z]*)")
 

@@ -22,12 +22,16 @@ _MONTH_STARTS = (
 )  # fmt: skip
 _MONTH_NAME = re.compile("|".join(rf"\b((?:{starts})[a-z]*)" for starts in _MONTH_STARTS))
 _A_YEAR = r"(?<!\d)(1\d{3}|2[01]\d{2})(?!\d)"
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d{1,2}|nan|[?x]+)(?:[-/.](\d{1,2}|nan|[?x]+))?)?(?:t.*|z|[+-]\d\d:\d\d| \d\d:.*)?")
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/.](\d{1,2}|nan|[?x]+)(?:[-/.](\d{1,2}|nan|[?x]+))?)?(?:t.*|z|[+-]\d\d:\d\d| \d\d:.*)?"
+)
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(?:(\d{1,2})[-/. ]+)?(\d{1,2})[-/. ]+(\d{4})")
 _OPEN_ENDED = re.compile(r"\b(voor|na|bef|before|aft|after)\b|[<>]")
 _APPROXIMATE = re.compile(r"\b(ca|circa|abt|about|omstreeks|rond|est|cal)\b|[±~]")
-_SHELF_MARK = re.compile(r"\b(?:toegang\w*|inv\w*|nr|no|\w*nummer|fol\w*|blad|scan|deel|p|pag\w*|akte)[.:\s]+(?:nr[.\s]*)?[\d-]+")
+_SHELF_MARK = re.compile(
+    r"\b(?:toegang\w*|inv\w*|nr|no|\w*nummer|fol\w*|blad|scan|deel|p|pag\w*|akte)[.:\s]+(?:nr[.\s]*)?[\d-]+"
+)
 _RANGE = re.compile(rf"{_A_YEAR}(?:-\d\d-\d\d)?\s*(?:-|/|\u2013|tot|t/m)\s*{_A_YEAR}")
 
 

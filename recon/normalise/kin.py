@@ -12,19 +12,26 @@ _INVERSES = {PARENT: CHILD, CHILD: PARENT, SPOUSE: SPOUSE, "sdo:sibling": "sdo:s
 
 def stated_kin(statements: Statements, observation_of: pl.Series) -> pl.DataFrame:
     """Rows of observation, relation and relative. `observation_of` numbers the nodes that are observations."""
-    fields = {"parent": PARENT, "child": CHILD, "spouse": SPOUSE} | {name: name for name in statements.fields if ":" in name}
+    fields = {"parent": PARENT, "child": CHILD, "spouse": SPOUSE} | {
+        name: name for name in statements.fields if ":" in name
+    }
     rows = pl.concat(
-        statements.links(field).with_columns(relation=pl.lit(relation, pl.Categorical)) for field, relation in fields.items()
+        statements.links(field).with_columns(relation=pl.lit(relation, pl.Categorical))
+        for field, relation in fields.items()
     )
     kin = rows.select(
-        observation=observation_of.gather(rows["node"]), relation="relation", relative=observation_of.gather(rows["target"])
+        observation=observation_of.gather(rows["node"]),
+        relation="relation",
+        relative=observation_of.gather(rows["target"]),
     )
     return with_inverses(kin.drop_nulls())
 
 
 def with_inverses(kin: pl.DataFrame) -> pl.DataFrame:
     inverses = (
-        kin.filter(relation=relation).select(observation="relative", relation=pl.lit(inverse, pl.Categorical), relative="observation")
+        kin.filter(relation=relation).select(
+            observation="relative", relation=pl.lit(inverse, pl.Categorical), relative="observation"
+        )
         for relation, inverse in _INVERSES.items()
     )
     return pl.concat([kin, *inverses]).unique()

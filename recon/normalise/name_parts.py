@@ -28,14 +28,19 @@ class FamilyParts(NamedTuple):
 def parse_given(splitter: NameSplitter, text: str | None) -> GivenParts:
     """Given names as plain words, in which an initial or an abbreviation is one letter."""
     written = [part for word in splitter.words(text or "") for part in word.split("-")]
-    written = [word for word in written if _letters(word) and (word[0].isupper() or plain(word) not in splitter.prefixes)]
+    written = [
+        word for word in written if _letters(word) and (word[0].isupper() or plain(word) not in splitter.prefixes)
+    ]
     words = [_letters(word) for word in written]
     father = stray = None
     if len(words) > 1 and (father := splitter.father_in(words[-1])):
         words.pop()
     elif len(words) > 1 and all(len(word) == 1 for word in words[:-1]) and not splitter.names_a_person(written[-1]):
         stray = words.pop()
-    short = [word[0] if raw.endswith(".") and not splitter.is_given(word) else word for word, raw in zip(words, written, strict=False)]
+    short = [
+        word[0] if raw.endswith(".") and not splitter.is_given(word) else word
+        for word, raw in zip(words, written, strict=False)
+    ]
     return GivenParts(" ".join(short[:MAX_WORDS]) or None, father, stray)
 
 
@@ -46,7 +51,11 @@ def parse_family(splitter: NameSplitter, text: str | None) -> FamilyParts:
     father = None
     if len(words) > 1 and splitter.is_sure_patronym(words[-1]) and plain(words[-2]) not in splitter.prefixes:
         father = splitter.father_in(_letters(words.pop()))
-    elif len(words) > 1 and plain(words[0]) not in splitter.prefixes and (father := splitter.father_in(_letters(words[0]))):
+    elif (
+        len(words) > 1
+        and plain(words[0]) not in splitter.prefixes
+        and (father := splitter.father_in(_letters(words[0])))
+    ):
         words.pop(0)
     keys = [plain(word) for word in words]
     leading = next((at for at, key in enumerate(keys[:-1]) if key not in splitter.prefixes), max(len(keys) - 1, 0))
@@ -57,7 +66,9 @@ def parse_family(splitter: NameSplitter, text: str | None) -> FamilyParts:
         is_patronymic = True
         cores = [re.sub(r"s?(z|zn|zoon|soon|dr|dochter|dogter)$", "s", cores[0])]
     prefix_words = 0 if comma else leading
-    return FamilyParts(prefix_words, " ".join(keys[:leading]) or None, " ".join(cores[:MAX_WORDS]) or None, father, is_patronymic)
+    return FamilyParts(
+        prefix_words, " ".join(keys[:leading]) or None, " ".join(cores[:MAX_WORDS]) or None, father, is_patronymic
+    )
 
 
 def parse_patronym(splitter: NameSplitter, text: str) -> str | None:

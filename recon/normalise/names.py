@@ -31,13 +31,17 @@ def stated_names(statements: Statements, nodes: pl.Series) -> pl.DataFrame:
     def part(field: str) -> pl.Series:
         own = statements.text(field)
         if own.count() and name_nodes.height:
-            own = own.fill_null(statements.spread(name_nodes.with_columns(text=own.gather(name_nodes["target"])), "text"))
+            own = own.fill_null(
+                statements.spread(name_nodes.with_columns(text=own.gather(name_nodes["target"])), "text")
+            )
         return own.gather(nodes)
 
     fields = "literal_name pnv_given initials patronym prefix title base_surname pnv_surname given family"
     parts = pl.DataFrame({field: part(field) for field in fields.split()})
     # The prose of the PiCo specification lists pnv:prefix, which in PNV is a title, for the surname's prefix.
-    prefix = pl.coalesce("prefix", pl.when(pl.col("title").str.contains(r"(?i)^(v[ao]n|de[nr]?|te[nr]?)\b")).then("title"))
+    prefix = pl.coalesce(
+        "prefix", pl.when(pl.col("title").str.contains(r"(?i)^(v[ao]n|de[nr]?|te[nr]?)\b")).then("title")
+    )
     from_parts = pl.concat_str(prefix, "base_surname", separator=" ", ignore_nulls=True)
     has_all_parts = pl.col("base_surname").is_not_null() & (prefix.is_not_null() | pl.col("family").is_null())
     return parts.select(
@@ -66,7 +70,9 @@ def with_parsed_names(rows: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
         surname=pl.when(surname != "").then(surname),
         patronym=pl.coalesce(father, "father_in_given", "father_in_family"),
         husband_given=map_distinct(rows["written_husband_given"], lambda text: husband["given"](text)[0], pl.String),
-        husband_surname=map_distinct(rows["written_husband_family"], lambda text: husband["family"](text)[2], pl.String),
+        husband_surname=map_distinct(
+            rows["written_husband_family"], lambda text: husband["family"](text)[2], pl.String
+        ),
         is_widow=pl.coalesce("stated_name", "stated_given").str.contains(WIDOW).fill_null(False),
         is_institution=pl.col("is_institution")
         | map_distinct(bare_names, partial(is_institution, splitter, lexicon), pl.Boolean).fill_null(False),
@@ -80,7 +86,11 @@ def _written_names(rows: pl.DataFrame, splitter: NameSplitter) -> pl.DataFrame:
     odd = rows.with_row_index().filter(~is_plain)
     stated = odd.select("stated_name", "stated_given", "stated_family", is_newborn=pl.col("part") == "newborn")
     split = map_distinct_rows(stated, splitter.split, _WRITTEN).with_columns(odd["index"])
-    same = rows.with_row_index().filter(is_plain).select("index", written_given="stated_given", written_family="stated_family")
+    same = (
+        rows.with_row_index()
+        .filter(is_plain)
+        .select("index", written_given="stated_given", written_family="stated_family")
+    )
     written = pl.concat([split, same], how="diagonal").sort("index").drop("index")
     is_the_patronym = pl.col("written_family") == rows["stated_patronym"]
     return written.with_columns(written_family=pl.when(is_the_patronym).then(None).otherwise("written_family"))

@@ -43,7 +43,9 @@ def normalise(statements: Statements, lexicon: Lexicon) -> Observations:
     rows, kin = read_records(statements)
     rows, learned_sexes = with_sex(with_parsed_names(rows, lexicon), kin, lexicon)
     is_named = pl.any_horizontal(pl.col("given", "surname", "husband_surname").is_not_null())
-    is_stillborn = pl.coalesce("stated_name", "stated_given").str.contains(r"(?i)levenlo|doodgeb") & (pl.col("part") == "deceased")
+    is_stillborn = pl.coalesce("stated_name", "stated_given").str.contains(r"(?i)levenlo|doodgeb") & (
+        pl.col("part") == "deceased"
+    )
     rows = rows.with_columns(
         *(pl.coalesce(age, pl.when(is_stillborn).then(0)) for age in ("least_age", "greatest_age")),
         is_person=is_named & ~pl.col("is_institution"),
@@ -52,7 +54,9 @@ def normalise(statements: Statements, lexicon: Lexicon) -> Observations:
     occupations = jobs.select(
         observation=_numbering(statements, rows["node"]).gather(jobs["node"]),
         occupation="occupation",
-        key=map_distinct(jobs["occupation"], lambda text: occupation_key(text, lexicon.words["no-occupation"]), pl.String),
+        key=map_distinct(
+            jobs["occupation"], lambda text: occupation_key(text, lexicon.words["no-occupation"]), pl.String
+        ),
     )
     return Observations(rows.drop("node"), kin, occupations.drop_nulls().unique(), learned_sexes)
 

@@ -16,7 +16,9 @@ _ABBREVIATIONS = {"str": "straat", "gr": "gracht", "stg": "steeg"}
 def place_texts(statements: Statements, field: str) -> pl.DataFrame:
     """Rows of node, text and iri. A place without a label is called by the end of its IRI."""
     rows = statements.texts(field)
-    tail = map_distinct(rows["iri"], lambda iri: unquote(iri.rstrip("/").rpartition("/")[2]).replace("_", " "), pl.String)
+    tail = map_distinct(
+        rows["iri"], lambda iri: unquote(iri.rstrip("/").rpartition("/")[2]).replace("_", " "), pl.String
+    )
     return rows.with_columns(text=pl.coalesce("text", tail))
 
 

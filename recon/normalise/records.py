@@ -84,4 +84,6 @@ def with_regions(rows: pl.DataFrame) -> pl.DataFrame:
     rows = rows.with_columns(own=pl.when(pl.col("source_place").is_null()).then(own))
     shared = rows.filter("is_deed").drop_nulls("own").group_by("source").agg(shared=pl.col("own").min())
     joined = rows.join(shared, on="source", how="left", maintain_order="left")
-    return joined.with_columns(record_place=pl.coalesce("source_place", "own", "shared")).drop("own", "shared", "source_place")
+    return joined.with_columns(record_place=pl.coalesce("source_place", "own", "shared")).drop(
+        "own", "shared", "source_place"
+    )

@@ -18,7 +18,9 @@ def with_sex(rows: pl.DataFrame, kin: pl.DataFrame, lexicon: Lexicon) -> tuple[p
     name = map_distinct(first, fold_given, pl.String)
     known = rows.select(pl.coalesce("recorded_sex", pl.when("is_widow").then(pl.lit(FEMALE, pl.Int8)))).to_series()
     couples = kin.filter(relation=SPOUSE)
-    votes = pl.DataFrame({"name": name, "written": first, "sex": known.fill_null(_opposite(known, couples))}).drop_nulls("name")
+    votes = pl.DataFrame(
+        {"name": name, "written": first, "sex": known.fill_null(_opposite(known, couples))}
+    ).drop_nulls("name")
     names = votes.group_by("name").agg(
         pl.col("written").min(), male=(pl.col("sex") == MALE).sum(), female=(pl.col("sex") == FEMALE).sum()
     )

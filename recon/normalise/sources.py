@@ -35,7 +35,9 @@ def source_columns(statements: Statements, nodes: pl.Series) -> pl.DataFrame:
     def along(values: pl.Series, *steps: pl.Series) -> pl.Expr:
         return pl.coalesce(*(values.gather(step) for step in steps or chain))
 
-    is_described = pl.repeat(False, len(statements.nodes), eager=True).scatter(pl.concat(chain).drop_nulls().unique(), True)
+    is_described = pl.repeat(False, len(statements.nodes), eager=True).scatter(
+        pl.concat(chain).drop_nulls().unique(), True
+    )
     titles = statements.labels.set(~is_described, None)
     term = read_terms(statements, "additional_type", SOURCE_KINDS)
     by_title = meanings(SOURCE_KINDS, titles.str.replace_all(r"\d+", ""))

@@ -30,7 +30,9 @@ _FOLDS = [
         (r"(?<=...)en$", "e"),
     )
 ]
-_DIMINUTIVE = re.compile(r"(?:(?<=..[tspkfb])(?:gen|ge|gien|gie|jen|ien|ie|ije|ijen|chen)|(?<=..[gnlm])jen|(?<=..g)ien?)$")
+_DIMINUTIVE = re.compile(
+    r"(?:(?<=..[tspkfb])(?:gen|ge|gien|gie|jen|ien|ie|ije|ijen|chen)|(?<=..[gnlm])jen|(?<=..g)ien?)$"
+)
 
 
 def plain(text: str) -> str:

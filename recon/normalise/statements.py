@@ -28,7 +28,9 @@ class Statements:
 
     @classmethod
     def read(cls, folder: Path) -> "Statements":
-        return cls(pl.read_parquet(folder / "nodes.parquet")["node"], _by_field(pl.read_parquet(folder / "rows.parquet")))
+        return cls(
+            pl.read_parquet(folder / "nodes.parquet")["node"], _by_field(pl.read_parquet(folder / "rows.parquet"))
+        )
 
     def write(self, folder: Path) -> None:
         self.nodes.to_frame("node").write_parquet(folder / "nodes.parquet", compression="lz4")
@@ -45,7 +47,9 @@ class Statements:
         for part in parts:
             renumbered, numbers = numbers[: len(part.nodes)], numbers[len(part.nodes) :]
             for name, rows in part.fields.items():
-                moved = rows.with_columns(node=renumbered.gather(rows["node"]), target=renumbered.gather(rows["target"]))
+                moved = rows.with_columns(
+                    node=renumbered.gather(rows["node"]), target=renumbered.gather(rows["target"])
+                )
                 fields.setdefault(name, []).append(moved)
         return cls(nodes, {name: pl.concat(frames) for name, frames in fields.items()})
 

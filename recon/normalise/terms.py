@@ -30,7 +30,10 @@ ROLES: Scheme = {
     "spouse": ((574,), r"^(bruid|bruidegom|bruid/bruidegom|bride|groom|bride/groom)$"),
     "deceased": ((479,), r"^(overledene|deceased( person)?)$"),
     "witness": ((573, 489), r"getuige|aangever|witness|informant"),
-    "present": ((490, 482, 484, 485, 486, 487, 492, 493, 494, 503, 507, 508, 513, 514, 515, 516, 517), r"bewoner|hoofd"),
+    "present": (
+        (490, 482, 484, 485, 486, 487, 492, 493, 494, 503, 507, 508, 513, 514, 515, 516, 517),
+        r"bewoner|hoofd",
+    ),
 }
 EVENTS: Scheme = {
     "baptism": ((75,), r"doop|bapti"),

@@ -1,0 +1,1 @@
+"""Merges pools, round by round, into persons."""

@@ -1,0 +1,29 @@
+"""Union-find over arrays."""
+
+import numpy as np
+
+from recon.match.kernel import Array, inner, kernel
+
+
+@inner
+def find(parents: Array, item: int) -> int:
+    while parents[item] != item:
+        parents[item] = parents[parents[item]]
+        item = np.int64(parents[item])  # type: ignore[assignment]
+    return item
+
+
+@kernel
+def _join(parents: Array, a: Array, b: Array) -> None:
+    for edge in range(len(a)):
+        one, other = find(parents, np.int64(a[edge])), find(parents, np.int64(b[edge]))  # type: ignore[arg-type]
+        parents[max(one, other)] = min(one, other)
+    for item in range(len(parents)):
+        parents[item] = parents[parents[item]]
+
+
+def components(count: int, a: Array, b: Array) -> Array:
+    """Per item the number of its connected group. Groups are numbered in the order of their first items."""
+    parents = np.arange(count, dtype=np.int32)
+    _join(parents, np.array(a, np.int32), np.array(b, np.int32))
+    return np.asarray((np.cumsum(parents == np.arange(count), dtype=np.int32) - 1)[parents])

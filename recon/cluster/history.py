@@ -1,0 +1,93 @@
+"""The merges and refusals of all rounds, and the confidence that follows from them."""
+
+from collections import Counter
+
+import numpy as np
+import polars as pl
+
+from recon.cluster import merge
+from recon.cluster.components import find
+from recon.match import layout as at
+from recon.match.candidates import Edges
+from recon.match.kernel import Array, kernel
+from recon.match.outcomes import Outcome
+from recon.match.profile import Profile
+
+_FATES = {merge.RIVALLED: "an equally good rival", merge.WEAKENED: "too weak once the pools had grown"}
+
+
+class History:
+    """Pools are named by their first members. The merges form a tree, in which each hangs below the next one."""
+
+    def __init__(self, count: int, profile: Profile) -> None:
+        self._count, self._calibration = count, profile.confidence
+        self._merges: list[pl.DataFrame] = []
+        self._rivalled = pl.DataFrame()
+        self._refused: Counter[str] = Counter()
+
+    def add(self, number: int, board: merge.Board, first_member: Array) -> None:
+        fates = board.log[:, merge.FATE]
+        log = board.log[fates == merge.MERGED]
+        sheets = board.sheets[log[:, merge.ABSORBED]]
+        columns = {
+            "absorbed": first_member[log[:, merge.ABSORBED]],
+            "kept": first_member[log[:, merge.KEPT]],
+            "absorbed_size": log[:, merge.ABSORBED_SIZE],
+            "kept_size": log[:, merge.KEPT_SIZE],
+            "score": log[:, merge.SCORE],
+            "rival_score": log[:, merge.RIVAL_SCORE],
+            "sheet": sheets.reshape(len(log), sheets.shape[1] * 2),
+        }
+        self._merges.append(pl.DataFrame(columns).with_columns(round=pl.lit(number, pl.Int16)))
+        log, edges = board.log[fates == merge.RIVALLED], board.edges[fates == merge.RIVALLED]
+        ends = {"a": edges[:, 0], "b": edges[:, 1], "rival": log[:, merge.RIVAL]}
+        self._rivalled = pl.DataFrame({name: first_member[pools] for name, pools in ends.items()})
+        refused, counts = np.unique(fates[(fates != merge.MERGED) & (fates != merge.UNTRIED)], return_counts=True)
+        for fate, count in zip(refused.tolist(), counts.tolist(), strict=True):
+            self._refused[_FATES.get(fate) or Outcome(fate).level.replace("_", " ")] += count
+
+    def merges(self) -> pl.DataFrame:
+        return pl.concat(self._merges)
+
+    def refusals(self) -> dict[str, int]:
+        return dict(self._refused.most_common())
+
+    def grey_zone(self, edges: Edges, pool_of: Array) -> pl.DataFrame:
+        """Rows of the persons a and b, their score, and the rival that kept them apart, if any."""
+        ends = pl.DataFrame({column.name: pool_of[column.to_numpy()] for column in self._rivalled})
+        rivals = ends.group_by(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b")).agg(pl.col("rival").min())
+        return pl.DataFrame(edges._asdict()).join(rivals, on=["a", "b"], how="left", maintain_order="left")
+
+    def probability(self, score: Array, rival_score: Array) -> Array:
+        slope, offset = self._calibration["slope"], self._calibration["offset_bits"]
+        own, rival = (np.exp2(np.clip(slope * (points / at.BIT + offset), -60, 60)) for points in (score, rival_score))
+        return np.asarray(own / (1 + own + rival))
+
+    def confidences(self) -> pl.DataFrame:
+        """A member belongs to its person if each merge in which it was on the smaller side was right."""
+        merges = self.merges()
+        chance = self.probability(merges["score"].to_numpy(), merges["rival_score"].to_numpy())
+        sides = [merges[name].to_numpy() for name in ("absorbed", "kept")]
+        confidence, weakest = _along_the_tree(self._count, *sides, chance)
+        return pl.DataFrame({"confidence": confidence, "weakest": weakest}).fill_nan(None)
+
+
+def _along_the_tree(count: int, absorbed: Array, kept: Array, chance: Array) -> tuple[Array, Array]:
+    parents, step = np.arange(count, dtype=np.int32), np.full((count, 2), np.nan)
+    _hang(parents, np.arange(count, dtype=np.int32), step, np.array(absorbed), np.array(kept), chance)
+    is_root = parents == np.arange(count)
+    product, least = np.where(is_root, 1, step[:, 0]), np.where(is_root, 1, step[:, 0])
+    while (parents != parents[parents]).any():
+        product, least, parents = product * product[parents], np.minimum(least, least[parents]), parents[parents]
+    return np.where(is_root, step[:, 1], product), np.where(is_root, step[:, 1], least)
+
+
+@kernel
+def _hang(parents: Array, roots: Array, step: Array, absorbed: Array, kept: Array, chance: Array) -> None:
+    """Hangs each absorbed pool's root below the kept one's. A root is as sure as the first merge that it won."""
+    for row in range(len(chance)):
+        lower, upper = find(roots, absorbed[row] + 0), find(roots, kept[row] + 0)
+        parents[lower] = roots[lower] = upper
+        step[lower, 0] = chance[row]
+        if np.isnan(step[upper, 1]):
+            step[upper, 1] = chance[row]

@@ -1,0 +1,190 @@
+"""One round's merges: best edge first, with both pools scored again before each merge.
+
+Relatives are read as they were when the round began, so each connected group of edges is independent of the others
+and any number of threads gives the same result.
+"""
+
+from queue import SimpleQueue
+from typing import NamedTuple
+
+import numpy as np
+
+from recon.cluster.components import components, find
+from recon.match import layout as at
+from recon.match.candidates import Edges
+from recon.match.kernel import Array, in_threads, inner, kernel
+from recon.match.layout import World
+from recon.match.lookup import cell
+from recon.match.outcomes import FEATURE_COUNT, Setting
+from recon.match.pools import SPARE_FACTS, SPARE_POOLS, combine
+from recon.match.score import OUTCOME, POINTS, compare, evidence_against, new_sheet
+
+# What became of an edge. A refusal by a feature is that feature's outcome, a positive number.
+UNTRIED, MERGED, RIVALLED, WEAKENED = 0, -1, -2, -3
+# Columns of the log, which has a row per edge.
+FATE, SCORE, RIVAL, RIVAL_SCORE, ABSORBED, KEPT, ABSORBED_SIZE, KEPT_SIZE = range(8)
+_MOST_RIVALS = 8
+
+
+class Board(NamedTuple):
+    """The state of a round. `neighbours` has rows of pool and score, best first, from each pool's `first_neighbour`."""
+
+    edges: Array
+    groups: Array
+    neighbours: Array
+    first_neighbour: Array
+    parents: Array
+    rows: Array
+    log: Array
+    sheets: Array
+
+
+class Desk(NamedTuple):
+    """What one thread scribbles on."""
+
+    sheet: Array
+    rival_sheet: Array
+    parts: Array
+    no_labels: Array
+    first_row: int
+    first_fact: int
+
+
+def merge_round(world: World, count: int, edges: Edges, threshold: int, threads: int) -> Board:
+    """The edges from `threshold` up are tried. The others are known only as rivals."""
+    tried = edges.where(edges.score >= threshold)
+    groups = components(count, tried.a, tried.b)
+    order = _best_first(groups[tried.a], tried.score)
+    ends, scores = np.concatenate([edges.a, edges.b]), np.tile(edges.score, 2)
+    by_end = _best_first(ends, scores)
+    board = Board(
+        edges=np.stack(tried, axis=1)[order],
+        groups=groups,
+        neighbours=np.stack([np.concatenate([edges.b, edges.a])[by_end], scores[by_end]], axis=1),
+        first_neighbour=np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=count))]),
+        parents=np.arange(count, dtype=np.int32),
+        rows=np.arange(count, dtype=np.int32),
+        log=np.zeros((len(order), KEPT_SIZE + 1), np.int32),
+        sheets=np.empty((count, FEATURE_COUNT, 2), np.int16),
+    )
+    bounds = np.append(np.flatnonzero(np.diff(groups[board.edges[:, 0]], prepend=-1)), len(order))
+    desks: SimpleQueue[Desk] = SimpleQueue()
+    for number in range(1, threads + 1):
+        spare = len(world.pools) - number * SPARE_POOLS, len(world.facts) - number * SPARE_FACTS
+        desks.put(Desk(new_sheet(), new_sheet(), np.zeros(2, np.int64), np.zeros(0, np.int32), *spare))
+
+    def merge_groups(start: int, stop: int) -> None:
+        desk = desks.get()
+        _merge_groups(world, board, desk, bounds[start : stop + 1], threshold)
+        desks.put(desk)
+
+    in_threads(threads, len(bounds) - 1, merge_groups)
+    return board
+
+
+def _best_first(groups: Array, scores: Array) -> Array:
+    """The order by group, then falling score, then position."""
+    keys = groups.astype(np.int64) << 16 | (32767 - scores)
+    position_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + position_bits > 64:
+        return np.argsort(keys, kind="stable")
+    packed = keys.view(np.uint64) << np.uint64(position_bits) | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    return packed.view(np.int64) & ((1 << position_bits) - 1)
+
+
+@kernel
+def _merge_groups(w: World, board: Board, desk: Desk, bounds: Array, threshold: int) -> None:
+    for group in range(len(bounds) - 1):
+        row, free = desk.first_row, desk.first_fact
+        for edge in range(bounds[group], bounds[group + 1]):
+            one, other = (
+                find(board.parents, cell(board.edges, edge, 0)),
+                find(board.parents, cell(board.edges, edge, 1)),
+            )
+            if one == other:
+                continue
+            a, b = board.rows[one] + 0, board.rows[other] + 0
+            needed = (
+                w.pools[a, at.END_OF_KINDS]
+                - w.pools[a, at.FIRST_KIND]
+                + w.pools[b, at.END_OF_KINDS]
+                - w.pools[b, at.FIRST_KIND]
+            )
+            if row == desk.first_row + SPARE_POOLS or free + needed > desk.first_fact + SPARE_FACTS:
+                # The spare room is used up, and the rest of this group waits for the next round.
+                break
+            if _judge(w, board, desk, edge, one, other, threshold):
+                is_first_kept = w.pools[a, at.SIZE] > w.pools[b, at.SIZE] or (
+                    w.pools[a, at.SIZE] == w.pools[b, at.SIZE] and one < other
+                )
+                kept, absorbed = (one, other) if is_first_kept else (other, one)
+                _record(w, board, desk, edge, kept, absorbed)
+                desk.parts[0], desk.parts[1] = a, b
+                free = combine(w, desk.parts, desk.no_labels, w, row, free)
+                board.parents[absorbed], board.rows[kept] = kept, row
+                row += 1
+
+
+@inner
+def _record(w: World, board: Board, desk: Desk, edge: int, kept: int, absorbed: int) -> None:
+    log = board.log[edge]
+    log[FATE], log[KEPT], log[ABSORBED] = MERGED, kept, absorbed
+    log[KEPT_SIZE], log[ABSORBED_SIZE] = w.pools[board.rows[kept], at.SIZE], w.pools[board.rows[absorbed], at.SIZE]
+    for feature in range(FEATURE_COUNT):
+        for column in range(2):
+            board.sheets[absorbed, feature, column] = desk.sheet[feature, column]
+
+
+@inner
+def _judge(w: World, board: Board, desk: Desk, edge: int, one: int, other: int, threshold: int) -> bool:
+    log = board.log[edge]
+    score = compare(w, board.rows[one] + 0, board.rows[other] + 0, desk.sheet, 4 * at.REJECTED + 0 * threshold)
+    log[SCORE], log[RIVAL], log[RIVAL_SCORE] = score, -1, at.REJECTED
+    if score < threshold:
+        log[FATE] = WEAKENED
+        for feature in range(FEATURE_COUNT):
+            if desk.sheet[feature, POINTS] == at.REJECTED:
+                log[FATE] = desk.sheet[feature, OUTCOME]
+        return False
+    _find_rival(w, board, desk, edge, cell(board.edges, edge, 0), one, other)
+    _find_rival(w, board, desk, edge, cell(board.edges, edge, 1), other, one)
+    if log[RIVAL_SCORE] > score - w.settings[Setting.RIVAL_MARGIN_BITS.value]:
+        log[FATE] = RIVALLED
+        return False
+    return True
+
+
+@inner
+def _find_rival(w: World, board: Board, desk: Desk, edge: int, end: int, own: int, partner: int) -> None:
+    """Logs the best candidate of `own` that cannot be the same person as `partner`."""
+    log, tried, last = board.log[edge], 0, -1
+    thorough = 4 * at.REJECTED + 0 * edge
+    for place in range(board.first_neighbour[end], board.first_neighbour[end + 1]):
+        neighbour, score = cell(board.neighbours, place, 0), board.neighbours[place, 1]
+        if score < board.edges[edge, 2] - w.settings[Setting.RIVAL_REACH_BITS.value] or tried == _MOST_RIVALS:
+            break
+        is_near = board.groups[neighbour] == board.groups[end]
+        rival = find(board.parents, neighbour) if is_near else neighbour
+        if rival in (own, partner, last) or _attracts(board, edge, end, neighbour, score):
+            continue
+        row, last = board.rows[rival] + 0 if is_near else rival, rival
+        tried += 1
+        if compare(w, board.rows[partner] + 0, row, desk.rival_sheet, thorough) >= 0:
+            continue
+        if evidence_against(desk.rival_sheet) <= w.settings[Setting.INCOMPATIBLE_BITS.value]:
+            score = compare(w, board.rows[own] + 0, row, desk.rival_sheet, thorough)
+            if score > log[RIVAL_SCORE]:
+                log[RIVAL], log[RIVAL_SCORE] = neighbour, score
+
+
+@inner
+def _attracts(board: Board, edge: int, end: int, neighbour: int, score: int) -> bool:
+    """Whether the edge's other end likes this neighbour as well. Most do, and then no comparison is needed."""
+    other_end = board.edges[edge, 0] + board.edges[edge, 1] - end
+    for place in range(board.first_neighbour[other_end], board.first_neighbour[other_end + 1]):
+        if board.neighbours[place, 1] < max(0, min(score, board.edges[edge, 2]) // 2):
+            break
+        if board.neighbours[place, 0] == neighbour:
+            return True
+    return False

@@ -1,0 +1,36 @@
+"""Answers to SELECT queries as tables, without a Python loop over rows."""
+
+from collections.abc import Sequence
+
+import polars as pl
+from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, Store
+
+_ESCAPES = {"\\\\": "\\", '\\"': '"', "\\n": "\n", "\\r": "\r", "\\t": "\t"}
+
+
+def select_terms(store: Store, query: str, graphs: Sequence[str] | None = None) -> pl.DataFrame:
+    """A column per variable, of terms as Turtle writes them. `graphs` together are the default graph."""
+    solutions = store.query(query, default_graph=None if graphs is None else [NamedNode(graph) for graph in graphs])
+    assert isinstance(solutions, QuerySolutions)
+    answer = solutions.serialize(format=QueryResultsFormat.TSV)
+    assert answer is not None
+    table = pl.read_csv(answer, separator="\t", quote_char=None, infer_schema=False)
+    return table.rename(lambda name: name.removeprefix("?"))
+
+
+def node(term: pl.Expr) -> pl.Expr:
+    """An IRI without its brackets, a blank node's label with its `_:`, and null for anything else."""
+    is_iri = term.str.starts_with("<") & ~term.str.starts_with("<<")
+    return (
+        pl.when(is_iri)
+        .then(term.str.strip_prefix("<").str.strip_suffix(">"))
+        .when(term.str.starts_with("_:"))
+        .then(term)
+    )
+
+
+def text(term: pl.Expr) -> pl.Expr:
+    """A literal's text, and null for anything else. Numbers and booleans come without quotes."""
+    quoted = term.str.strip_prefix('"').str.replace(r'"[^"]*$', "").str.replace_many(_ESCAPES)
+    is_node = term.str.starts_with("<") | term.str.starts_with("_:")
+    return pl.when(term.str.starts_with('"')).then(quoted).when(~is_node).then(term)

@@ -1,0 +1,1 @@
+"""Compares pools of observations. An observation is a pool of one."""

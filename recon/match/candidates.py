@@ -1,0 +1,78 @@
+"""Scores the pairs of the blocks without ever listing them. Only the pairs worth keeping become edges."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recon.match import layout as at
+from recon.match.blocking import Blocks
+from recon.match.kernel import Array, in_threads, kernel
+from recon.match.layout import World
+from recon.match.score import compare, new_sheet
+
+_BATCH = 1 << 16
+
+
+class Edges(NamedTuple):
+    """Pairs of pools with `a < b`, sorted."""
+
+    a: Array
+    b: Array
+    score: Array
+
+    def where(self, chosen: Array) -> "Edges":
+        return Edges(self.a[chosen], self.b[chosen], self.score[chosen])
+
+
+def score_blocks(
+    world: World, count: int, blocks: Blocks, floor: int, hopeless: int, threads: int
+) -> tuple[Edges, int]:
+    """The edges that score `floor` or more, and the number of pairs compared."""
+    order = (blocks.pools.astype(np.int64) << 32) | np.arange(len(blocks.pools))
+    order.sort()
+    order &= 0xFFFFFFFF
+    blocks = Blocks(blocks.members, *(column[order] for column in blocks[1:]))
+    bounds = np.searchsorted(blocks.pools, np.arange(count + 1, dtype=np.int32))
+
+    def score_range(start: int, stop: int) -> tuple[list[Array], int]:
+        seen, sheet, batches, compared = np.zeros(count, np.int32), new_sheet(), [], 0
+        entry, end = int(bounds[start]), int(bounds[stop])
+        found = np.empty((_BATCH + int((blocks.stop[entry:end] - blocks.first[entry:end]).max(initial=0)), 3), np.int32)
+        while entry < end:
+            entry, kept, pairs = _score_entries(world, blocks, entry, end, seen, sheet, floor, hopeless, found)
+            batches.append(found[:kept].copy())
+            compared += pairs
+        return batches, compared
+
+    results = in_threads(threads, count, score_range)
+    found = np.concatenate([np.zeros((0, 3), np.int32), *(batch for batches, _ in results for batch in batches)])
+    return _distinct(found), sum(compared for _, compared in results)
+
+
+def _distinct(found: Array) -> Edges:
+    """A seeker may meet a pool that meets it too."""
+    packed = found[:, 0].astype(np.int64) << 32 | found[:, 1]
+    order = np.argsort(packed, kind="stable")
+    found = found[order[np.diff(packed[order], prepend=-1) != 0]]
+    return Edges(*(np.ascontiguousarray(column) for column in found.T))
+
+
+@kernel
+def _score_entries(
+    w: World, blocks: Blocks, entry: int, end: int, seen: Array, sheet: Array, floor: int, hopeless: int, found: Array
+) -> tuple[int, int, int]:
+    kept = pairs = 0
+    while entry < end and kept < _BATCH:
+        pool = np.int64(blocks.pools[entry])
+        for place in range(blocks.first[entry], blocks.stop[entry]):
+            other = np.int64(blocks.members[place])
+            if (other > pool or (blocks.seeks[entry] and other != pool)) and seen[other] != pool + 1:
+                seen[other] = pool + 1
+                a, b = min(pool, other), max(pool, other)
+                score = compare(w, a, b, sheet, hopeless)  # type: ignore[arg-type]
+                pairs += 1
+                if score >= floor and score > at.REJECTED:
+                    found[kept, 0], found[kept, 1], found[kept, 2] = a, b, score
+                    kept += 1
+        entry += 1
+    return entry, kept, pairs

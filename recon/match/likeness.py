@@ -1,0 +1,90 @@
+"""Which words resemble each other. Each distinct pair is compared once, here."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from recon.match import layout as at
+from recon.match.kernel import Array
+from recon.match.vocabulary import Vocabulary
+from recon.normalise.lexicon import Lexicon
+
+_PAIR = {"word": pl.Int32, "other": pl.Int32, "level": pl.Int32}
+_LONGEST_WORD = 24
+_LARGEST_NEIGHBOURHOOD = 200
+_SHORTEST_FOR_TWO_EDITS = 5
+# Smit and Smits, Jonge and Jong, Hendrik and Hendrikus.
+_SURNAME_ENDING, _GIVEN_ENDING = r"(?:e?s|se|e|ens?)$", r"(?:[iu]s|es|je|a|e)$"
+
+
+def listed_pairs(vocabulary: Vocabulary, lexicon: Lexicon) -> pl.DataFrame:
+    """Rows of word and other, both ways round, for the variants that the lexicon lists."""
+    lists: dict[bool, Iterable[tuple[str, str]]] = {True: lexicon.given_variants, False: lexicon.surname_variants}
+    found = []
+    for is_given, pairs in lists.items():
+        texts = pl.DataFrame(list(pairs), {"word": pl.String, "other": pl.String}, orient="row")
+        found.append(pl.DataFrame({name: vocabulary.word_numbers(texts[name], is_given) for name in texts.columns}))
+    return both_ways(pl.concat(found).drop_nulls().cast(pl.Int32).with_columns(level=pl.lit(at.VARIANT, pl.Int32)))
+
+
+def both_ways(pairs: pl.DataFrame) -> pl.DataFrame:
+    return pl.concat([pairs.select(*_PAIR), pairs.select(word="other", other="word", level="level")])
+
+
+def spelling_pairs(vocabulary: Vocabulary) -> pl.DataFrame:
+    """Words that differ by an ending, or by one or two edits. They meet on a deleted letter, a sound or a stem."""
+    words = vocabulary.words.filter(~pl.col("is_initial"), pl.col("text").str.len_chars() <= _LONGEST_WORD)
+    text = pl.col("text")
+    stem = (
+        pl.when("is_given").then(text.str.replace(_GIVEN_ENDING, "")).otherwise(text.str.replace(_SURNAME_ENDING, ""))
+    )
+    words = words.with_columns(stem=pl.when(stem.str.len_chars() > 2).then(stem).otherwise(text))
+    cut = words.with_columns(at=pl.int_ranges(text.str.len_chars() + 1)).explode("at")
+    keys = pl.concat(
+        [
+            cut.select("word", "is_given", key=text.str.slice(0, "at") + text.str.slice(pl.col("at") + 1)),
+            words.select("word", "is_given", key="sound"),
+            words.select("word", "is_given", key="stem"),
+        ]
+    )
+    keys = keys.unique().filter(pl.len().over("key", "is_given").is_between(2, _LARGEST_NEIGHBOURHOOD))
+    pairs = keys.join(keys.rename({"word": "other"}), on=["key", "is_given"]).filter(pl.col("word") < pl.col("other"))
+    sides = words.select("word", "text", "stem", "written")
+    pairs = (
+        pairs.select("word", "other").unique().join(sides, on="word").join(sides.rename({"word": "other"}), on="other")
+    )
+    folded, written = (
+        process.cpdist(pairs[name].to_list(), pairs[f"{name}_right"].to_list(), scorer=OSA.distance).astype(np.int32)
+        for name in ("text", "written")
+    )
+    edits = pl.lit(pl.Series(np.minimum(folded, written)))
+    longest = pl.max_horizontal(pl.col("text", "text_right").str.len_chars())
+    level = (
+        pl.when(pl.col("stem") == pl.col("stem_right"))
+        .then(at.VARIANT)
+        .when(edits == 1)
+        .then(at.NEAR)
+        .when((edits <= 2 + (longest > 8)) & (longest >= _SHORTEST_FOR_TWO_EDITS))
+        .then(at.FAR)
+    )
+    return both_ways(pairs.select("word", "other", level=level.cast(pl.Int32)).drop_nulls())
+
+
+def misspelt_variants(spellings: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
+    """A slip of one name is far from that name's variants: Johannis from Jan. Listed names never chain."""
+    slips = spellings.filter(pl.col("level") <= at.NEAR).join(variants, on="word", how="anti")
+    through = slips.join(variants, left_on="other", right_on="word")
+    return both_ways(through.select("word", other="other_right", level=pl.lit(at.FAR, pl.Int32)))
+
+
+def likeness_tables(vocabulary: Vocabulary, pairs: pl.DataFrame) -> tuple[Array, Array]:
+    """The `words` and `alike` arrays of a world."""
+    pairs = pairs.group_by("word", "other").agg(pl.col("level").min()).sort("word", "other")
+    words = np.zeros((vocabulary.words.height + 1, 3), np.int32)
+    words[:, at.ALIKE_START] = np.searchsorted(pairs["word"].to_numpy(), np.arange(len(words)))
+    words[:-1, at.LETTER] = vocabulary.words["letter"].to_numpy()
+    words[:-1, at.IS_INITIAL] = vocabulary.words["is_initial"].to_numpy()
+    return words, np.array(pairs.select("other", "level").to_numpy(), np.int32, order="C")
