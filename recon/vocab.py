@@ -1,6 +1,7 @@
 """Namespaces, and the IRIs that recon mints."""
 
 from dataclasses import dataclass
+from functools import cache
 from urllib.parse import quote
 
 PREFIXES = {
@@ -23,6 +24,8 @@ PREFIXES = {
 QUERY_PREFIXES = PREFIXES | {"pico": PREFIXES["picom"], "schema": PREFIXES["sdo"]}
 HTTP_SCHEMA = "http://schema.org/"
 SOURCES_GRAPH = "urn:recon:sources"
+RESULT_GRAPHS = ("reconstructions", "tombstones", "validation")
+AGENT = "urn:recon:agent:"
 MINTED_OBSERVATION = "urn:recon:observation:"
 
 
@@ -32,6 +35,7 @@ def expand(name: str) -> str:
     return PREFIXES[prefix] + local
 
 
+@cache
 def term(name: str) -> str:
     """A prefixed name as an N-Triples term."""
     return f"<{expand(name)}>"
@@ -65,6 +69,3 @@ class Minter:
 
     def run(self, number: int) -> str:
         return f"{self.base}run/{number}"
-
-    def agent(self, version: str) -> str:
-        return f"{self.base}agent/recon-{version}"

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from recon.match.kernel import Array, inner, kernel
+from recon.match.kernel import inner, kernel
+from recon.match.layout import Array
 
 
 @inner

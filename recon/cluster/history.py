@@ -9,7 +9,8 @@ from recon.cluster import merge
 from recon.cluster.components import find
 from recon.match import layout as at
 from recon.match.candidates import Edges
-from recon.match.kernel import Array, kernel
+from recon.match.kernel import kernel
+from recon.match.layout import Array
 from recon.match.outcomes import Outcome
 from recon.match.profile import Profile
 

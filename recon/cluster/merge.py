@@ -12,8 +12,8 @@ import numpy as np
 from recon.cluster.components import components, find
 from recon.match import layout as at
 from recon.match.candidates import Edges
-from recon.match.kernel import Array, in_threads, inner, kernel
-from recon.match.layout import World
+from recon.match.kernel import in_threads, inner, kernel
+from recon.match.layout import Array, World
 from recon.match.lookup import cell
 from recon.match.outcomes import FEATURE_COUNT, Setting
 from recon.match.pools import SPARE_FACTS, SPARE_POOLS, combine

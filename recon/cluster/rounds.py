@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
 from recon.cluster import merge
+from recon.cluster.clusters import Clusters
 from recon.cluster.components import components
 from recon.cluster.history import History
 from recon.cluster.learn import learn_variants
@@ -18,9 +17,8 @@ from recon.match import likeness
 from recon.match.blocking import Blocks, find_blocks, join_blocks, pairs_as_blocks
 from recon.match.candidates import Edges, score_blocks
 from recon.match.facts import first_pools
-from recon.match.kernel import Array
 from recon.match.key_parts import KeyParts
-from recon.match.layout import World
+from recon.match.layout import Array, World
 from recon.match.name_graph import KeyFinder, name_graph
 from recon.match.people import People
 from recon.match.pools import regroup
@@ -28,19 +26,6 @@ from recon.match.profile import Profile, Round
 from recon.match.rarity import Census, shipped_shares
 from recon.match.vocabulary import number_names
 from recon.normalise.lexicon import Lexicon
-
-
-@dataclass(frozen=True)
-class Clusters:
-    """`members` has a row per named observation. Persons are the pools of `world`, in the order of their first IRIs."""
-
-    members: pl.DataFrame
-    merges: pl.DataFrame
-    grey_zone: pl.DataFrame
-    learned_variants: pl.DataFrame
-    world: World
-    pool_count: int
-    statistics: dict[str, Any]
 
 
 class Rounds:
@@ -70,10 +55,13 @@ class Rounds:
     def _count(self) -> int:
         return len(self._first_member) - (self._people.rows.height - self._people.count)
 
-    def run(self, report: Callable[[str], None]) -> Clusters:
+    def run(self, report: Callable[[str, float], None]) -> Clusters:
         summaries = []
         for number, entry in enumerate(self._profile.rounds, 1):
-            report(f"round {number} of {len(self._profile.rounds)}, {self._count:,} pools")
+            report(
+                f"round {number} of {len(self._profile.rounds)}, {self._count:,} pools",
+                number / len(self._profile.rounds),
+            )
             summaries.append(self._play(number, entry))
         edges, _ = self._score(())
         observations = self._people.rows["observation"].head(self._people.count)

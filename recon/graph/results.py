@@ -12,6 +12,12 @@ def select_terms(store: Store, query: str, graphs: Sequence[str] | None = None) 
     """A column per variable, of terms as Turtle writes them. `graphs` together are the default graph."""
     solutions = store.query(query, default_graph=None if graphs is None else [NamedNode(graph) for graph in graphs])
     assert isinstance(solutions, QuerySolutions)
+    return terms_of(solutions)
+
+
+def terms_of(solutions: QuerySolutions) -> pl.DataFrame:
+    if not solutions.variables:
+        return pl.DataFrame()
     answer = solutions.serialize(format=QueryResultsFormat.TSV)
     assert answer is not None
     table = pl.read_csv(answer, separator="\t", quote_char=None, infer_schema=False)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from recon.match.kernel import Array
 from recon.match.key_parts import KeyParts
+from recon.match.layout import Array
 from recon.match.profile import Blocking
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)

@@ -6,8 +6,8 @@ import numpy as np
 
 from recon.match import layout as at
 from recon.match.blocking import Blocks
-from recon.match.kernel import Array, in_threads, kernel
-from recon.match.layout import World
+from recon.match.kernel import in_threads, kernel
+from recon.match.layout import Array, World
 from recon.match.score import compare, new_sheet
 
 _BATCH = 1 << 16

@@ -2,10 +2,9 @@
 
 import math
 
-
 from recon.match import layout as at
-from recon.match.kernel import Array, inner
-from recon.match.layout import World
+from recon.match.kernel import inner
+from recon.match.layout import Array, World
 from recon.match.lookup import Finding, both_have, cell, has_window, interval_gap, span, window_gap
 from recon.match.outcomes import Outcome, Setting
 from recon.normalise.dates import MONTH, YEAR

@@ -1,8 +1,8 @@
 """The features of names. Words are looked up in the table of likeness, and never compared as text."""
 
 from recon.match import layout as at
-from recon.match.kernel import Array, inner
-from recon.match.layout import World
+from recon.match.kernel import inner
+from recon.match.layout import Array, World
 from recon.match.lookup import Finding, both_have, cell, overlaps, span, worth
 from recon.match.outcomes import Outcome, Setting
 

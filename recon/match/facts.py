@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from recon.match import layout as at
-from recon.match.kernel import Array
+from recon.match.layout import Array
 from recon.match.people import People
 from recon.match.profile import Profile
 from recon.match.windows import pool_columns, with_life_days

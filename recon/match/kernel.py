@@ -11,9 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.extending import register_jitable
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
 # Kernels allocate nothing, so they can do without reference counts, which cost more than the comparisons.

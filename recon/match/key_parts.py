@@ -4,13 +4,11 @@ import numpy as np
 import polars as pl
 
 from recon.match import layout as at
-from recon.match.kernel import Array
-from recon.match.layout import World
+from recon.match.layout import Array, World
 from recon.match.tables import birth_years, commonest_values, fact_rows, top_forms
 from recon.normalise.dates import YEAR
 
 Rows = tuple[Array, Array]
-SALTS = ("region", "era", "birth_decade", "second_given", "patronym_or_street", "source")
 _KINDS = {
     "birth_day": (at.BIRTH_DAY,),
     "death_day": (at.DEATH_DAY,),

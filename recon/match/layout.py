@@ -1,8 +1,10 @@
 """The arrays that kernels read. Points are hundredths of a bit, and time is in day numbers."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from recon.match.kernel import Array
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 
 class World(NamedTuple):

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from recon.match import layout as at
-from recon.match.kernel import Array
+from recon.match.layout import Array
 from recon.match.vocabulary import Vocabulary
 from recon.normalise.lexicon import Lexicon
 

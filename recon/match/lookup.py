@@ -3,7 +3,8 @@
 import numpy as np
 
 from recon.match import layout as at
-from recon.match.kernel import Array, inner
+from recon.match.kernel import inner
+from recon.match.layout import Array
 from recon.match.outcomes import Outcome
 
 Finding = tuple[Outcome, int]

@@ -7,8 +7,8 @@ import numpy as np
 from recon.match import layout as at
 from recon.match.compare_life import has_birth
 from recon.match.compare_names import is_initials
-from recon.match.kernel import Array, in_threads, inner, kernel
-from recon.match.layout import World
+from recon.match.kernel import in_threads, inner, kernel
+from recon.match.layout import Array, World
 from recon.match.lookup import cell, span
 from recon.match.outcomes import Setting
 from recon.normalise.dates import YEAR

@@ -14,12 +14,12 @@ from recon.config import read_toml
 from recon.data import DATA
 from recon.errors import SettingsError
 from recon.match import layout as at
-from recon.match.key_parts import SALTS
 from recon.match.outcomes import FEATURES, Outcome, Setting
 from recon.normalise.dates import YEAR
 from recon.queries import read_queries
 
 PROFILES = DATA / "profiles"
+SALTS = ("region", "era", "birth_decade", "second_given", "patronym_or_street", "source")
 LARGEST_NUMBER = 150
 _UNITS = {"bits": at.BIT, "years": YEAR}
 _OUTCOME_KEYS = {"points": at.POINTS, "rarity": at.RARITY_SHARE, "most": at.MOST_RARITY, "slip": at.SLIP}

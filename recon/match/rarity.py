@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from recon.match import layout as at
-from recon.match.kernel import Array
-from recon.match.layout import World
+from recon.match.layout import Array, World
 from recon.match.outcomes import Setting
 from recon.match.profile import Profile
 from recon.match.tables import birth_years, commonest_values, fact_rows, top_forms

@@ -7,8 +7,8 @@ from recon.match import compare_life as life
 from recon.match import compare_names as names
 from recon.match import compare_places as places
 from recon.match import layout as at
-from recon.match.kernel import Array, inner, kernel
-from recon.match.layout import World
+from recon.match.kernel import inner, kernel
+from recon.match.layout import Array, World
 from recon.match.lookup import Finding, cell, worth
 from recon.match.outcomes import FEATURE_COUNT, Outcome, Setting
 

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from recon.match import layout as at
-from recon.match.kernel import Array
-from recon.match.layout import World
+from recon.match.layout import Array, World
 from recon.normalise.dates import YEAR
 
 

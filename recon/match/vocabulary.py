@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from recon.match import layout as at
-from recon.match.kernel import Array
+from recon.match.layout import Array
 from recon.normalise.distinct import map_distinct, number_distinct, positions
 from recon.normalise.spelling import fold, fold_given, initial, sound
 

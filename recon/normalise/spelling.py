@@ -65,3 +65,8 @@ def initial(word: str) -> str:
 def sound(word: str) -> str:
     """The Double Metaphone code. Fold first: the code alone splits Meijer from Meyer."""
     return str(doublemetaphone(word)[0]) or word
+
+
+def search_words(text: str) -> list[str]:
+    """The words of a name, in one spelling whether they are given names or surnames."""
+    return [fold_given(word) for word in re.findall(r"[^\W\d_]+", plain(text).replace("'", ""))]

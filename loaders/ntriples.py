@@ -1,0 +1,44 @@
+"""Canonical N-Triples as tables and as compressed files. A line is three terms, single spaces, and a full stop."""
+
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import polars as pl
+from isal import igzip
+
+_CHUNK_BYTES = 1 << 24
+
+
+def split_terms(chunk: bytes) -> pl.DataFrame:
+    """Rows of subject, predicate and object."""
+    lines = pl.read_csv(
+        chunk, has_header=False, separator="\0", quote_char=None, schema={"line": pl.String}, raise_if_empty=False
+    )
+    terms = (
+        pl.col("line")
+        .str.strip_suffix(" .")
+        .str.splitn(" ", 3)
+        .struct.rename_fields(["subject", "predicate", "object"])
+    )
+    return lines.select(terms).unnest("line")
+
+
+def join_lines(terms: pl.DataFrame) -> bytes:
+    """A line per row, of its terms and a full stop."""
+    lines = io.BytesIO()
+    terms.write_csv(lines, include_header=False, separator=" ", line_terminator=" .\n", quote_style="never")
+    return lines.getvalue()
+
+
+def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
+    with igzip.open(path, "wb", compresslevel=1) as stream:  # type: ignore[no-untyped-call]
+        for chunk in chunks:
+            stream.write(chunk)
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """Whole lines, a few megabytes at a time."""
+    with igzip.open(path, "rb") as stream:  # type: ignore[no-untyped-call]
+        while chunk := stream.read(_CHUNK_BYTES):
+            yield chunk + stream.readline()

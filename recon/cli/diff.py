@@ -1,0 +1,35 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from recon.cli.output import counted, emit, json_option, say, table
+from recon.cli.session import open_project
+
+if TYPE_CHECKING:
+    from recon.reports import Diff
+
+
+@click.command()
+@click.option(
+    "--limit",
+    default=10,
+    show_default=True,
+    type=click.IntRange(0, 10**9),
+    help="Persons to list for each kind of change.",
+)
+@json_option
+def diff(limit: int, as_json: bool) -> None:
+    """Say which persons the last run grew, merged, split and retired."""
+    emit(open_project().diff(limit), as_json, _print)
+
+
+def _print(report: "Diff") -> None:
+    say(
+        f"Run {report.run} kept {report.kept:,} URIs and retired {report.retired:,}: {counted(report.counts) or 'nothing changed'}."
+    )
+    if report.changes:
+        rows = (
+            (row["change"], row["name"], f"{row['before']} to {row['after']}", row["iri"], row["other"])
+            for row in report.changes
+        )
+        table(("change", "name", "members", "IRI", "into or from"), rows)

@@ -1,0 +1,46 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from recon.cli.output import counted, emit, json_option, say
+from recon.cli.session import watched_project
+
+if TYPE_CHECKING:
+    from recon.reports import LinkReport
+
+
+@click.command()
+@click.option("--profile", metavar="NAME|FILE", help="default, gouda, or a TOML file of your own.")
+@click.option("--dry-run", is_flag=True, help="Match and report, but publish nothing.")
+@click.option("--yes", is_flag=True, help="Go on even if over 5% of the URIs are retired.")
+@click.option("--force", is_flag=True, help="Run even if nothing has changed.")
+@json_option
+def link(profile: str | None, dry_run: bool, yes: bool, force: bool, as_json: bool) -> None:
+    """Join the observations into validated reconstructions."""
+    with watched_project() as project:
+        report = project.link(profile=profile, dry_run=dry_run, yes=yes, force=force)
+    emit(report, as_json, print_link)
+
+
+def print_link(report: "LinkReport") -> None:
+    linked = report.observations - report.nameless - report.institutions
+    say(
+        f"Run {report.number} ({report.status}, profile {report.profile}): {linked:,} observations in "
+        f"{report.reconstructions:,} reconstructions, {report.singletons:,} of them singletons"
+    )
+    doubts = {
+        "pairs in the grey zone": report.grey_zone,
+        "disputed parents": report.disputed_parents,
+        "self-references": report.self_references,
+    }
+    for label, counts in (
+        ("left out", {"nameless": report.nameless, "institutions": report.institutions}),
+        ("to review", doubts),
+        ("URIs", report.changes),
+    ):
+        if line := counted(counts):
+            say(f"  {label}: {line}")
+    if report.validation and (result := report.validation.reconstructions) and (sources := report.validation.sources):
+        say(f"  valid PiCo, with {result.warnings:,} plausibility warnings")
+        if faults := counted({"violations": sources.violations, "warnings": sources.warnings}):
+            say(f"  in the sources: {faults}, which stop nothing; `recon validate` lists them")

@@ -1,0 +1,55 @@
+"""Results on standard output: as JSON, or as text for people."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import click
+
+Result = TypeVar("Result")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_WIDEST_COLUMN = 100
+
+
+def printable(text: object) -> str:
+    """Text from a source must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", str(text))
+
+
+def say(*lines: object) -> None:
+    for line in lines:
+        click.echo(printable(line))
+
+
+def emit(result: Result, as_json: bool, print_text: Callable[[Result], None]) -> None:
+    if as_json:
+        click.echo(json.dumps(result, indent=2, default=vars))
+    else:
+        print_text(result)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    cells = [["" if cell is None else printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
+    lines = [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
+
+
+def counted(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def life_years(person: Mapping[str, Any]) -> str:
+    """Such as `1858-1931` or `c. 1802-`, or else the years of the records."""
+    born, died = (
+        person[event] or person[stand_in] or "" for event, stand_in in (("birth", "baptism"), ("death", "burial"))
+    )
+    born = born[:4] or (f"c. {person['born_about']}" if person["born_about"] else "")
+    if born or died:
+        return f"{born}-{died[:4]}"
+    return (
+        "seen " + "-".join(dict.fromkeys(str(person[end]) for end in ("first_year", "last_year")))
+        if person["first_year"]
+        else ""
+    )

@@ -1,0 +1,39 @@
+"""The project that a command works on, with progress on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from recon.cli.output import printable
+
+if TYPE_CHECKING:
+    from recon.project import Project
+
+
+def open_project(folder: Path = Path(), **more: Any) -> "Project":
+    from recon.project import Project
+
+    return Project(folder, **(click.get_current_context().obj | more))
+
+
+@contextmanager
+def watched_project(first_message: str = "", folder: Path = Path(), **more: Any) -> Iterator["Project"]:
+    """Progress is a bar on a terminal, and a line per step in a log."""
+    if not sys.stderr.isatty():
+        yield open_project(folder, progress=lambda message, share: click.echo(printable(message), err=True), **more)
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, refresh_per_second=4, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task(first_message, total=1)
+        yield open_project(
+            folder, progress=lambda text, share: bar.update(task, description=printable(text), completed=share), **more
+        )

@@ -1,0 +1,76 @@
+"""Writes graphs to a file, in the syntax that its name asks for. The file appears whole or not at all."""
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import IO, TypeVar
+
+import polars as pl
+from isal import igzip
+
+from recon.errors import InputError
+from recon.graph.store import convert
+from recon.loaders.files import split_suffixes
+from recon.loaders.ntriples import join_lines
+
+Item = TypeVar("Item")
+_HOLDS_GRAPHS = {".nq": True, ".nt": False, ".ttl": False, ".trig": True, ".jsonld": False}
+
+
+def check_name(path: Path) -> None:
+    syntax, compression = split_suffixes(path)
+    if syntax not in _HOLDS_GRAPHS or compression not in ("", ".gz"):
+        raise InputError(f"{path} must end in one of {', '.join(_HOLDS_GRAPHS)}, with or without .gz.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` once it is complete."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_graphs(path: Path, graphs: Iterable[tuple[str, Iterable[pl.DataFrame]]]) -> int:
+    """Returns the number of statements."""
+    syntax, compression = split_suffixes(path)
+    count = 0
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal count
+        for graph, tables in graphs:
+            for table in tables:
+                count += table.height
+                table = table if syntax in (".nq", ".nt") else table.sort("subject", maintain_order=True)
+                yield join_lines(table.with_columns(graph=pl.lit(f"<{graph}>")) if _HOLDS_GRAPHS[syntax] else table)
+
+    with (
+        replacing(path) as file,
+        igzip.IGzipFile("", "wb", 2, file, mtime=0) if compression else nullcontext(file) as output,
+    ):  # type: ignore[no-untyped-call]
+        if syntax in (".nq", ".nt"):
+            for chunk in one_ahead(chunks()):
+                output.write(chunk)
+        else:
+            convert(one_ahead(chunks()), output, syntax[1:])
+    return count
+
+
+def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Makes each next item on another thread, while the caller handles this one."""
+    with ThreadPoolExecutor(1) as executor:
+        coming = executor.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = executor.submit(next, items, None)
+            yield item

@@ -1,0 +1,143 @@
+"""The reconstructions as PiCo triples. docs/output.md describes the model."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from recon.export import terms
+from recon.normalise.kin import CHILD
+from recon.normalise.lexicon import FEMALE, MALE
+from recon.reconstruct import Reconstruction
+from recon.vocab import PREFIXES, Minter, term
+
+_ROWS_AT_ONCE = 20_000
+_LANGUAGE = "nl"
+_EVENT_TYPES = {"baptism": 75, "burial": 76}
+_person = pl.col("person_iri")
+Statement = tuple[pl.Expr, str | pl.Expr, str | pl.Expr]
+
+
+def person_triples(
+    result: Reconstruction, minter: Minter, run: int, is_shown: pl.Series | None = None
+) -> Iterator[pl.DataFrame]:
+    """Tables of subject, predicate and object. Nothing is said of, or points to, a person who is not shown."""
+    iris = result.persons.select(
+        pl.when(True if is_shown is None else is_shown).then(f"<{minter.persons}" + pl.col("id"))
+    ).to_series()
+    members = (
+        result.observations.select("person", "iri", "confidence", "weakest")
+        .drop_nulls("person")
+        .sort("person", maintain_order=True)
+    )
+    relations = result.relations.filter(iris.gather(result.relations["relative"]).is_not_null())
+    tables = (
+        (result.persons, _person_statements(minter.run(run))),
+        (result.occupations, [(_node(), "sdo:hasOccupation", terms.string("occupation"))]),
+        (_numbered(members), _member_statements()),
+        (_numbered(relations), _relation_statements()),
+    )
+    for table, statements in tables:
+        for rows in table.iter_slices(_ROWS_AT_ONCE):
+            rows = rows.with_columns(person_iri=iris.gather(rows["person"])).drop_nulls("person_iri")
+            if "relative" in rows.columns:
+                rows = rows.with_columns(relative_iri=iris.gather(rows["relative"]) + ">")
+            yield from _triples(rows, statements)
+
+
+def tombstone_triples(retired: pl.DataFrame, minter: Minter) -> Iterator[pl.DataFrame]:
+    statements: list[Statement] = [
+        (_node(), "prov:invalidatedAtTime", terms.typed(pl.col("retired_at"), "xsd:dateTime")),
+        (_node(), "dcterms:isReplacedBy", f"<{minter.persons}" + pl.col("successor") + ">"),
+    ]
+    yield from _triples(retired.with_columns(person_iri=f"<{minter.persons}" + pl.col("id")), statements)
+
+
+def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
+    """Adds each row's `number` within its person, by whom the rows are sorted."""
+    index = pl.int_range(pl.len())
+    first = pl.when(pl.col("person").diff().ne_missing(0)).then(index).forward_fill()
+    return rows.with_columns(number=(index - first + 1).cast(pl.String))
+
+
+def _triples(rows: pl.DataFrame, statements: list[Statement]) -> Iterator[pl.DataFrame]:
+    def as_term(value: str | pl.Expr) -> pl.Expr:
+        return pl.lit(term(value)) if isinstance(value, str) else value
+
+    if rows.height:
+        lazy = rows.lazy()
+        parts = (
+            lazy.select(subject=subject, predicate=as_term(verb), object=as_term(value))
+            for subject, verb, value in statements
+        )
+        yield pl.concat(parts).drop_nulls().collect()
+
+
+def _node(*fragment: str | pl.Expr) -> pl.Expr:
+    return pl.concat_str(_person, *(pl.lit(part) if isinstance(part, str) else part for part in (*fragment, ">")))
+
+
+def _person_statements(run: str) -> list[Statement]:
+    person = _node()
+    name = pl.when(pl.any_horizontal(pl.col("given", "patronym", "family").is_not_null())).then(_node("#name"))
+    parts = {"givenName": "given", "patronym": "patronym", "surnamePrefix": "prefix", "baseSurname": "base_surname"}
+    statements: list[Statement] = [
+        (person, "rdf:type", "picom:PersonReconstruction"),
+        (person, "rdf:type", "sdo:Person"),
+        (person, "sdo:name", terms.string("name", _LANGUAGE)),
+        (person, "sdo:givenName", terms.string("given", _LANGUAGE)),
+        (person, "sdo:familyName", terms.string("family", _LANGUAGE)),
+        (person, "pnv:hasName", name),
+        (name, "rdf:type", "pnv:PersonName"),
+        *((name, f"pnv:{part}", terms.string(column, _LANGUAGE)) for part, column in parts.items()),
+        (
+            person,
+            "sdo:gender",
+            pl.col("sex").replace_strict({MALE: term("sdo:Male"), FEMALE: term("sdo:Female")}, default=None),
+        ),
+        (person, "prov:wasGeneratedBy", pl.lit(f"<{run}>")),
+    ]
+    for event in ("birth", "death"):
+        place = pl.coalesce(terms.iri(f"{event}_place_iri"), terms.string(f"{event}_place"))
+        statements += [(person, f"sdo:{event}Date", terms.date(event)), (person, f"sdo:{event}Place", place)]
+    for event, number in _EVENT_TYPES.items():
+        node = pl.when(pl.col(event).is_not_null()).then(_node(f"#{event}"))
+        statements += [
+            (person, "picom:hasLifeEvent", node),
+            (node, "rdf:type", "picom:LifeEvent"),
+            (node, "picom:eventType", pl.lit(f"<https://terms.personsincontext.org/eventtypes/{number}>")),
+            (node, "picom:eventDate", terms.date(event)),
+        ]
+    return statements
+
+
+def _member_statements() -> list[Statement]:
+    derivation = _node("#d-", pl.col("number"))
+
+    def score(column: str) -> pl.Expr:
+        # Rounded down, so that no link claims to be certain.
+        return terms.typed((pl.col(column).clip(0.001, 0.999) * 1000).floor() / 1000, "xsd:decimal")
+
+    return [
+        (_node(), "prov:wasDerivedFrom", terms.iri("iri")),
+        (_node(), "prov:qualifiedDerivation", derivation),
+        (derivation, "rdf:type", "prov:Derivation"),
+        (derivation, "prov:entity", terms.iri("iri")),
+        (derivation, "gtm:confidence", score("confidence")),
+        (derivation, "gtm:minEdgeScore", score("weakest")),
+    ]
+
+
+def _relation_statements() -> list[Statement]:
+    relation, relative = pl.col("relation"), pl.col("relative_iri")
+    predicate = "<" + relation.str.replace_many({f"{prefix}:": PREFIXES[prefix] for prefix in ("sdo", "picom")}) + ">"
+    is_self, is_disputed = pl.col("person") == pl.col("relative"), pl.col("is_disputed")
+    node = pl.when(~is_self & (relation != CHILD)).then(_node("#r-", pl.col("number")))
+    return [
+        (pl.when(~is_self & ~is_disputed).then(_node()), predicate, relative),
+        (pl.when(is_disputed & (relation != CHILD)).then(_node()), "recon:disputedParent", relative),
+        (pl.when(is_self).then(_node()), "recon:selfReference", predicate),
+        (_node(), "recon:relation", node),
+        (node, "recon:property", predicate),
+        (node, "recon:relative", relative),
+        (node, "recon:support", terms.typed(pl.col("support"), "xsd:integer")),
+    ]

@@ -1,0 +1,72 @@
+"""Builds and opens the Oxigraph store of a generation."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from pyoxigraph import NamedNode, RdfFormat, Store, parse, serialize
+
+from recon.vocab import PREFIXES
+
+
+class Graphs:
+    """An open store. It closes when it is dropped, so `close` drops it even if a traceback holds this object."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def add(self, graph: str, chunks: Iterable[bytes]) -> None:
+        """Bulk-loads N-Triples that recon wrote or has already checked."""
+        stream = _Stream(iter(chunks))
+        self.store.bulk_load(stream, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)  # type: ignore[arg-type]
+
+    def replace_small(self, graph: str, triples: bytes) -> None:
+        self.store.remove_graph(NamedNode(graph))
+        self.store.load(triples, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph))
+
+    def compact(self) -> None:
+        self.store.optimize()
+
+    def close(self) -> None:
+        del self.store
+
+
+class _Stream:
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._chunk, self._place = chunks, b"", 0
+
+    def read(self, size: int) -> bytes:
+        if self._place >= len(self._chunk):
+            self._chunk, self._place = next(filter(None, self._chunks), b""), 0
+        self._place += size
+        return self._chunk[self._place - size : self._place]
+
+
+@contextmanager
+def building(folder: Path, base: Path | None) -> Iterator[Graphs]:
+    """A new store that starts as a copy of `base`. The copy is made of hard links, and takes no time."""
+    if base:
+        Store.read_only(str(base)).backup(str(folder))
+    graphs = Graphs(Store(str(folder)))
+    try:
+        yield graphs
+        graphs.store.flush()
+    finally:
+        graphs.close()
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Graphs]:
+    graphs = Graphs(Store.read_only(str(folder)))
+    try:
+        yield graphs
+    finally:
+        graphs.close()
+
+
+def convert(chunks: Iterable[bytes], output: IO[bytes], extension: str) -> None:
+    """Writes N-Quads in the syntax of a file extension."""
+    quads = parse(_Stream(iter(chunks)), RdfFormat.N_QUADS, lenient=True)  # type: ignore[arg-type]
+    syntax = RdfFormat.from_extension(extension)
+    serialize(quads, output, syntax, prefixes=None if syntax == RdfFormat.JSON_LD else PREFIXES)

@@ -1,0 +1,1 @@
+"""What cannot be rebuilt, and the folders of a store that it names."""

@@ -1,0 +1,70 @@
+"""The ledger: one SQLite file, so that one transaction commits a run."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from recon.errors import StoreError
+
+FORMAT_VERSION = 1
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS runs (number INTEGER PRIMARY KEY, summary TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS register (part TEXT PRIMARY KEY, parquet BLOB NOT NULL);
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Ledger:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=60)) as connection:
+                version = connection.execute("PRAGMA user_version").fetchone()[0]
+                if version > FORMAT_VERSION:
+                    raise StoreError(
+                        f"{self.path.parent} has format {version}, and this recon reads up to {FORMAT_VERSION}. Upgrade recon."
+                    )
+                if not version:
+                    connection.executescript(_SCHEMA)
+                with connection:
+                    yield connection
+        except sqlite3.Error as error:
+            raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
+
+    def state(self) -> dict[str, Any]:
+        """The numbers of the `sources` and `result` generations, and whether the last link `repeated` a run."""
+        with self._connection() as connection:
+            return {key: json.loads(value) for key, value in connection.execute("SELECT key, value FROM state")}
+
+    def register(self) -> dict[str, bytes]:
+        with self._connection() as connection:
+            return dict(connection.execute("SELECT part, parquet FROM register"))
+
+    def run_count(self) -> int:
+        with self._connection() as connection:
+            return int(connection.execute("SELECT count(*) FROM runs").fetchone()[0])
+
+    def commit(
+        self,
+        state: Mapping[str, Any],
+        run: Mapping[str, Any] | None = None,
+        register: Mapping[str, bytes] | None = None,
+    ) -> None:
+        with self._connection() as connection:
+            connection.executemany(
+                "REPLACE INTO state VALUES (?, ?)", ((key, json.dumps(value)) for key, value in state.items())
+            )
+            if run:
+                connection.execute("INSERT INTO runs VALUES (?, ?)", (run["number"], json.dumps(run)))
+            for part, parquet in (register or {}).items():
+                connection.execute("DELETE FROM register WHERE part = ?", (part,))
+                connection.execute("INSERT INTO register VALUES (?, ?)", (part, parquet))

@@ -1,0 +1,114 @@
+"""The store's folder: one writer builds a generation and switches to it, while any number of readers keep theirs."""
+
+import fcntl
+import os
+import shutil
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+from recon.errors import StoreError
+from recon.ledger.database import Ledger
+from recon.ledger.generation import MANIFEST, READERS_LOCK, Generation
+
+_WRITER_LOCK = "writer.lock"
+
+
+class StoreFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.ledger = Ledger(path / "ledger.sqlite")
+        self.copies = path / "sources"
+        self._generations = path / "generations"
+
+    def current(self, role: str) -> Generation | None:
+        """The generation of the `sources` or of the `result`. Only the writer can count on it to stay."""
+        number = self.ledger.state().get(role) if self.ledger.path.exists() else None
+        return Generation(self._generations / str(number)) if number else None
+
+    def nothing_loaded(self) -> StoreError:
+        return StoreError(f"Nothing is loaded in {self.path}: it holds 0 sources. Run `recon load FILE` first.")
+
+    @contextmanager
+    def reading(self, role: str | None = None) -> Iterator[Generation]:
+        """The last result, else the sources. It stays whole for as long as it is held."""
+        gone = None
+        while True:
+            generation = self.current(role) if role else self.current("result") or self.current("sources")
+            if not generation:
+                raise self.nothing_loaded()
+            if generation.number == gone:
+                raise StoreError(f"{generation.folder} is missing or damaged. Restore the store from a backup.")
+            gone = generation.number
+            try:
+                lock = (generation.folder / READERS_LOCK).open("rb")
+            except FileNotFoundError:
+                continue
+            with lock:
+                fcntl.flock(lock, fcntl.LOCK_SH)
+                if (generation.folder / MANIFEST).exists():
+                    yield generation
+                    return
+
+    @contextmanager
+    def writing(self, command: str) -> Iterator[None]:
+        """Holds the store. The system releases the lock when the process ends, however it ends."""
+        self._create()
+        with (self.path / _WRITER_LOCK).open("a+", encoding="utf-8") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                lock.seek(0)
+                holder = lock.read() or "another recon"
+                raise StoreError(
+                    f"{self.path} is held by {holder}. Wait for it to finish; queries still work."
+                ) from None
+            lock.truncate(0)
+            lock.write(
+                f"`recon {command}` (process {os.getpid()} on {socket.gethostname()}, since {datetime.now():%F %T})"
+            )
+            lock.flush()
+            self._clean_up()
+            try:
+                yield
+            finally:
+                self._clean_up()
+
+    def new_generation(self) -> Generation:
+        numbers = (int(folder.name) for folder in self._generations.glob("[0-9]*"))
+        folder = self._generations / str(max(numbers, default=0) + 1)
+        folder.mkdir(parents=True)
+        return Generation(folder)
+
+    def _create(self) -> None:
+        """Clean-up deletes from a store, so a folder with other content never becomes one."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        found = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
+        if self.ledger.path.name not in found and (others := sorted(found - {"README.md", "lost+found"})):
+            raise StoreError(
+                f"{self.path} holds {', '.join(others[:3])} but no {self.ledger.path.name}, so it is no store. "
+                "Name an empty folder with --store, or restore the ledger."
+            )
+        self.ledger.state()
+
+    def _clean_up(self) -> None:
+        state = self.ledger.state()
+        current = {str(state.get(role)) for role in ("sources", "result")}
+        for folder in self._generations.glob("[0-9]*"):
+            if folder.name not in current:
+                _remove_unless_read(folder)
+        sealed = (Generation(manifest.parent) for manifest in self._generations.glob(f"*/{MANIFEST}"))
+        needed = {source.key for generation in sealed for source in generation.sources}
+        if all((self._generations / number / MANIFEST).exists() for number in current - {"None"}):
+            for copy in self.copies.glob("*"):
+                if copy.name not in needed and copy.is_dir():
+                    shutil.rmtree(copy)
+
+
+def _remove_unless_read(folder: Path) -> None:
+    with (folder / READERS_LOCK).open("ab") as lock, suppress(BlockingIOError):
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        (folder / MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(folder)

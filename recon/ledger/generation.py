@@ -1,0 +1,78 @@
+"""A generation: one finished state of the graphs, with its tables. Nothing in it changes once it is sealed."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from recon.errors import StoreError
+from recon.vocab import source_graph
+
+MANIFEST, READERS_LOCK = "manifest.json", "readers.lock"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A loaded file or folder. `key` names the folder that holds its copy."""
+
+    name: str
+    path: str
+    checksum: str
+    key: str
+    loaded_at: str
+    summary: dict[str, Any]
+
+    @property
+    def graph(self) -> str:
+        return source_graph(self.name)
+
+
+class Generation:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.number = folder, int(folder.name)
+        self.graphs = folder / "oxigraph"
+
+    @cached_property
+    def _manifest(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / MANIFEST).read_text("utf-8")))
+
+    @property
+    def sources(self) -> list[Source]:
+        return [Source(**entry) for entry in self._manifest["sources"]]
+
+    @property
+    def is_result(self) -> bool:
+        return self._manifest["run"] is not None
+
+    @property
+    def run(self) -> dict[str, Any]:
+        if not self.is_result:
+            raise StoreError("Nothing is linked yet. Run `recon link` first.")
+        return dict(self._manifest["run"])
+
+    def copy_of(self, source: Source) -> Path:
+        return self.folder.parent.parent / "sources" / source.key
+
+    def table(self, name: str) -> pl.LazyFrame:
+        assert self.run
+        return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def write_table(self, name: str, table: pl.DataFrame) -> None:
+        table.write_parquet(self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
+
+    def seal(self, sources: list[Source], run: dict[str, Any] | None = None) -> None:
+        """Puts everything on disk, so that the ledger never names what a power cut could lose."""
+        (self.folder / READERS_LOCK).touch()
+        manifest = {"sources": [asdict(source) for source in sources], "run": run}
+        (self.folder / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+        for folder in (self.folder, *map(self.copy_of, sources)):
+            for path in (*folder.rglob("*"), folder, folder.parent):
+                descriptor = os.open(path, os.O_RDONLY)
+                try:
+                    os.fsync(descriptor)
+                finally:
+                    os.close(descriptor)

@@ -1,0 +1,1 @@
+"""The order of the steps of each operation. The rules are in the packages below."""

@@ -1,0 +1,146 @@
+"""`link`: match, assign URIs, write, validate, and only then switch to the new result."""
+
+from dataclasses import asdict, fields, replace
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from recon import __version__
+from recon.config import Settings
+from recon.errors import ConfirmationNeeded, InvalidResult, StoreError
+from recon.export.files import one_ahead
+from recon.export.provenance import run_provenance, validation_report
+from recon.export.reconstructions import person_triples, tombstone_triples
+from recon.graph.store import building, opened
+from recon.ledger.folder import StoreFolder
+from recon.ledger.generation import Generation
+from recon.ledger.register import RETIREMENTS, Assignment, Register, assign
+from recon.loaders.ntriples import join_lines
+from recon.match.profile import read_profile
+from recon.normalise.statements import Statements
+from recon.pipeline import validate
+from recon.pipeline.intake import cached_statements
+from recon.pipeline.stages import Stages, now
+from recon.pipeline.status import count_changes, link_report, run_inputs
+from recon.reconstruct import Reconstruction, reconstruct
+from recon.reports import LinkReport
+from recon.vocab import Minter
+
+MOST_RETIRED_UNASKED = 0.05
+
+
+def link(
+    settings: Settings, profile_name: str, stages: Stages, dry_run: bool, confirmed: bool, force: bool
+) -> LinkReport:
+    folder, profile = StoreFolder(settings.store), read_profile(profile_name)
+    if not folder.current("sources"):
+        raise folder.nothing_loaded()
+    with folder.writing("link"), folder.reading("sources") as loaded:
+        inputs, last = run_inputs(settings, loaded.sources, profile_name), folder.current("result")
+        if last and last.run["inputs"] == inputs and not (force or dry_run):
+            folder.ledger.commit({"repeated": True})
+            report = link_report(last.run, "unchanged")
+            return replace(report, changes=dict.fromkeys(report.changes, 0), timings={})
+        # Imported late: numba alone takes longer than a link that has nothing to do.
+        from recon.pipeline.match import match
+
+        run: dict[str, Any] = {"number": folder.ledger.run_count() + 1, "started_at": now(), "version": __version__}
+        run |= {"inputs": inputs, "base_iri": settings.base_iri, "profile": profile.name, "settings": profile.text}
+        observations, clusters = match(_statements(loaded, settings.threads, stages), settings, profile, stages)
+        with stages.timed("register", "Assigning URIs", 0.3):
+            register = Register.read(folder.ledger.register())
+            members = clusters.members.select(
+                "person", observation=observations.rows["iri"].gather(clusters.members["observation"])
+            )
+            assignment = assign(register, members, run["started_at"])
+        if not (confirmed or dry_run):
+            _check_retirements(register, assignment, last, inputs)
+        with stages.timed("reconstruct", "Reconstructing lives", 0.32):
+            result = reconstruct(observations, clusters.members, assignment.ids)
+        run |= (
+            _counts(result) | clusters.statistics | {"ended_at": now(), "validation": None, "timings": stages.timings}
+        )
+        run |= {"grey_zone": clusters.grey_zone.height, "changes": count_changes(assignment.changes)}
+        if dry_run:
+            return link_report(run, "dry run")
+        generation = folder.new_generation()
+        with stages.timed("write", "Writing tables", 0.35):
+            tables = {field.name: getattr(result, field.name) for field in fields(result)} | clusters.tables()
+            tables |= {"changes": assignment.changes, "retired": assignment.register.retired.drop("observations")}
+            for name, table in (tables | {"learned_sexes": observations.learned_sexes}).items():
+                generation.write_table(name, table)
+            clusters.save_world(generation.folder)
+            del observations, clusters, tables
+        _write_graphs(generation, loaded, result, assignment.register.retired, run, settings, stages)
+        generation.seal(loaded.sources, run)
+        folder.ledger.commit({"result": generation.number, "repeated": False}, run, assignment.register.parts())
+        return link_report(run, "published")
+
+
+def _statements(loaded: Generation, threads: int, stages: Stages) -> Statements:
+    with stages.timed("extract", "Reading the extracted tables", 0), opened(loaded.graphs) as graphs:
+        return Statements.union(
+            [cached_statements(graphs, source, loaded.copy_of(source), threads) for source in loaded.sources]
+        )
+
+
+def _counts(result: Reconstruction) -> dict[str, int]:
+    rows, relations = result.observations, result.relations
+    institutions = int(rows["is_institution"].sum())
+    return {
+        "observations": rows.height,
+        "reconstructions": result.persons.height,
+        "singletons": int((result.persons["members"] == 1).sum()),
+        "institutions": institutions,
+        "nameless": rows["person"].null_count() - institutions,
+        "disputed_parents": relations.filter("is_disputed", relation="sdo:parent").height,
+        "self_references": relations.filter(pl.col("person") == pl.col("relative")).height,
+    }
+
+
+def _check_retirements(
+    register: Register, assignment: Assignment, last: Generation | None, inputs: dict[str, Any]
+) -> None:
+    counts, published = count_changes(assignment.changes), register.members["id"].n_unique()
+    retired = sum(counts[change] for change in RETIREMENTS)
+    if last and retired > MOST_RETIRED_UNASKED * published:
+        changed = [name for name, value in inputs.items() if last.run["inputs"].get(name) != value]
+        raise ConfirmationNeeded(
+            f"This run would retire {retired:,} of {published:,} URIs ({retired / published:.1%}): {counts['merged']:,} "
+            f"merge into another person, and {counts['vanished']:,} lose all their observations. "
+            f"Changed since the last run: {', '.join(changed) or 'nothing'}. Nothing was published. "
+            "If this is meant, run `recon link --yes`."
+        )
+
+
+def _write_graphs(
+    generation: Generation,
+    loaded: Generation,
+    result: Reconstruction,
+    retired: pl.DataFrame,
+    run: dict[str, Any],
+    settings: Settings,
+    stages: Stages,
+) -> None:
+    minter, threads = Minter(settings.base_iri), settings.threads
+    if not loaded.graphs.is_dir():
+        raise StoreError(f"{loaded.graphs} is missing. Restore the store from a backup.")
+    with building(generation.graphs, loaded.graphs) as graphs:
+        with stages.timed("validate", "Validating the sources", 0.38):
+            of_sources = validate.source_findings(graphs, loaded.sources, settings.store, threads)
+        with stages.timed("write", "Writing the reconstructions", 0.45):
+            lines = one_ahead(map(join_lines, person_triples(result, minter, run["number"])))
+            graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(run, loaded.sources, minter)]))
+            graphs.add(minter.graph("tombstones"), map(join_lines, tombstone_triples(retired, minter)))
+        with stages.timed("validate", "Validating the reconstructions", 0.88):
+            of_result = validate.result_findings(graphs, minter, threads)
+            validation = validate.summarise(of_result, of_sources)
+            if not validation.conforms:
+                broken = (finding for finding in of_result if finding.severity == "Violation")
+                reasons = " ".join(f"{bad.message} ({bad.count:,} times, as in {bad.examples[0][0]})" for bad in broken)
+                raise InvalidResult(f"This run breaks the PiCo shapes, and was not published. {reasons}")
+            parts = {"reconstructions": of_result, "sources": of_sources}
+            reports = (validation_report(f"{minter.run(run['number'])}#{name}", found) for name, found in parts.items())
+            graphs.add(minter.graph("validation"), chain.from_iterable(reports))
+            run["validation"] = asdict(validation)

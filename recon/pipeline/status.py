@@ -1,0 +1,112 @@
+"""`status` and `diff`: what a store holds, and what the last run changed."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from recon import __version__
+from recon.config import Settings
+from recon.ledger.folder import StoreFolder
+from recon.ledger.generation import Generation, Source
+from recon.ledger.register import CHANGES, RETIREMENTS
+from recon.match.profile import read_profile
+from recon.reports import Diff, LinkReport, SourceReport, Status, Validation, ValidationReport
+from recon.vocab import RESULT_GRAPHS, SOURCES_GRAPH, Minter
+
+
+def source_report(source: Source, folder: StoreFolder, status: str) -> SourceReport:
+    summary = source.summary
+    others = {"files that are not RDF": summary["other_files"]} if summary["other_files"] else {}
+    return SourceReport(
+        source.name,
+        status,
+        source.graph,
+        source.checksum,
+        source.loaded_at,
+        *(summary[name] for name in ("triples", "observations", "understood")),
+        ignored=summary["ignored"] | others,  # type: ignore[misc]
+        rejected_lines=summary["rejected_lines"],
+        rejects_file=str(folder.copies / source.key / "rejects.txt") if summary["rejected_lines"] else None,
+    )
+
+
+def link_report(run: Mapping[str, Any], status: str) -> LinkReport:
+    validation = run["validation"] and Validation(
+        run["validation"]["conforms"],
+        *(ValidationReport(**run["validation"][part]) for part in ("reconstructions", "sources")),
+    )
+    values = {**run, "status": status, "validation": validation}
+    return LinkReport(**{field.name: values[field.name] for field in fields(LinkReport)})
+
+
+def run_inputs(settings: Settings, sources: Sequence[Source], profile: str) -> dict[str, Any]:
+    """All that a result follows from."""
+    lists: Sequence[Path] = [path for path in settings.name_lists if path.is_file()]
+    return {
+        "the sources": [[source.name, source.checksum] for source in sources],
+        "the profile": read_profile(profile).digest,
+        "the name lists": [
+            len(settings.name_lists),
+            *(hashlib.sha256(path.read_bytes()).hexdigest() for path in lists),
+        ],
+        "the base IRI": settings.base_iri,
+        "the version of recon": __version__,
+    }
+
+
+def staleness(settings: Settings, result: Generation) -> list[str]:
+    folder, sources = StoreFolder(settings.store), []
+    if folder.current("sources"):
+        with folder.reading("sources") as loaded:
+            sources = loaded.sources
+    inputs = run_inputs(settings, sources, settings.profile)
+    # A profile that was named for one run is a choice, and no reason to run again.
+    is_other_profile = result.run["profile"] != read_profile(settings.profile).name
+    changed = (name for name, value in inputs.items() if result.run["inputs"].get(name) != value)
+    return [f"{name} changed" for name in changed if not (is_other_profile and name == "the profile")]
+
+
+def status(settings: Settings) -> Status:
+    folder = StoreFolder(settings.store)
+    sources, run, graphs, stale = [], None, [], []
+    if folder.current("sources"):
+        with folder.reading("sources") as loaded:
+            sources = [source_report(source, folder, "loaded") for source in loaded.sources]
+            graphs = [SOURCES_GRAPH, *(source.graph for source in loaded.sources)]
+    if folder.current("result"):
+        with folder.reading() as result:
+            run, stale, minter = (
+                link_report(result.run, "published"),
+                staleness(settings, result),
+                Minter(result.run["base_iri"]),
+            )
+            graphs = [*map(minter.graph, RESULT_GRAPHS), SOURCES_GRAPH, *(source.graph for source in result.sources)]
+    return Status(str(settings.store), settings.base_iri, sources, run, graphs, stale)
+
+
+def count_changes(changes: pl.DataFrame) -> dict[str, int]:
+    found = dict(changes["change"].value_counts().iter_rows())
+    return {change: found.get(change, 0) for change in CHANGES}
+
+
+def diff(settings: Settings, limit: int) -> Diff:
+    """The changes of each kind, up to `limit`, largest first. A link that found nothing to do changed nothing."""
+    folder = StoreFolder(settings.store)
+    with folder.reading() as result:
+        changes = result.table("changes").collect()
+        changes = changes.clear() if folder.ledger.state().get("repeated") else changes
+        counts, persons = count_changes(changes), Minter(result.run["base_iri"]).persons
+        largest = changes.sort(pl.max_horizontal("before", "after"), "id", descending=[True, False])
+        shown = largest.filter(pl.int_range(pl.len()).over("change") < limit).sort("change", maintain_order=True)
+        names = result.table("persons").select("id", "name").collect()
+        shown = shown.with_columns(living=pl.when(pl.col("after") > 0).then("id").otherwise("other"))
+        shown = shown.join(names, left_on="living", right_on="id", how="left", maintain_order="left")
+        rows = shown.select(
+            "change", "name", "before", "after", iri=persons + pl.col("id"), other=persons + pl.col("other")
+        )
+        kept = result.run["reconstructions"] - counts["new"] - counts["revived"]
+        return Diff(result.run["number"], kept, sum(counts[name] for name in RETIREMENTS), counts, rows.to_dicts())

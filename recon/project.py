@@ -1,0 +1,110 @@
+"""The Python API. The commands are a thin layer over it.
+
+Each method imports its own pipeline, so that a quick operation does not wait for the libraries of a slow one.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from recon import reports
+from recon.config import locate_profile, read_settings
+from recon.pipeline.stages import Progress, Stages
+
+if TYPE_CHECKING:
+    import polars as pl
+
+AnyPath = str | PathLike[str]
+
+
+class Project:
+    """A folder with a store, and perhaps a `recon.toml`. Arguments outrank `RECON_*` variables and that file.
+
+    Relative paths given to methods are relative to `folder`. Every failure that a user can mend is a `ReconError`.
+    """
+
+    def __init__(
+        self,
+        folder: AnyPath = ".",
+        *,
+        store: AnyPath | None = None,
+        base_iri: str | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.folder, self._progress = Path(folder).resolve(), progress
+        self.settings = read_settings(self.folder, {"store": store, "base_iri": base_iri, "threads": threads})
+
+    def load(self, *paths: AnyPath, skip_bad_lines: bool = False) -> reports.LoadReport:
+        """Loads files and folders, or else the `sources` of `recon.toml`. On any error the store stays as it was."""
+        from recon.pipeline.load import load
+
+        return load(self.settings, [self.folder / path for path in paths], skip_bad_lines, Stages(self._progress))
+
+    def unload(self, *names: str) -> reports.LoadReport:
+        """Removes sources. The last result stays until the next link."""
+        from recon.pipeline.load import unload
+
+        return unload(self.settings, names, Stages(self._progress))
+
+    def link(
+        self, *, profile: AnyPath | None = None, dry_run: bool = False, yes: bool = False, force: bool = False
+    ) -> reports.LinkReport:
+        """Matches, writes and validates. Raises `ConfirmationNeeded` before retiring over 5% of the URIs, unless `yes`."""
+        from recon.pipeline.link import link
+
+        chosen = locate_profile(str(profile), self.folder) if profile else self.settings.profile
+        return link(self.settings, chosen, Stages(self._progress), dry_run, yes, force)
+
+    def status(self) -> reports.Status:
+        """What is loaded, and the last run."""
+        from recon.pipeline.status import status
+
+        return status(self.settings)
+
+    def diff(self, limit: int = 10) -> reports.Diff:
+        """What the last run did to the URIs, with up to `limit` persons for each kind of change."""
+        from recon.pipeline.status import diff
+
+        return diff(self.settings, limit)
+
+    def find(self, text: str, limit: int = 20) -> list[reports.Row]:
+        """Persons by name, in any spelling, and by years in which they lived."""
+        from recon.pipeline.lookup import find
+
+        return find(self.settings, text, limit)
+
+    def show(self, iri: str) -> reports.Life:
+        """The life of a person, or of the person that an observation is in."""
+        from recon.pipeline.lookup import show
+
+        return show(self.settings, iri)
+
+    def query(self, sparql: str) -> "pl.DataFrame":
+        """The answer to a query over the union of the graphs, as a table of text."""
+        from recon.graph.query import query_table
+        from recon.pipeline.query import readable_graphs
+
+        with readable_graphs(self.settings) as graphs:
+            return query_table(graphs.store, sparql)
+
+    def write_query(self, sparql: str, output: IO[bytes], extension: str) -> None:
+        """Writes the answer as csv, tsv, json, xml, ttl or nt."""
+        from recon.pipeline.query import write_query
+
+        write_query(self.settings, sparql, output, extension)
+
+    def validate(self, shapes: Sequence[AnyPath] = ()) -> reports.Validation:
+        """Checks the store against recon's shapes, or against the files in `shapes`."""
+        from recon.pipeline.validate import validate
+
+        return validate(self.settings, [self.folder / path for path in shapes])
+
+    def export(
+        self, path: AnyPath, *, with_sources: bool = False, include_living: bool = False
+    ) -> reports.ExportReport:
+        """Writes the last result as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz."""
+        from recon.pipeline.export import export
+
+        return export(self.settings, self.folder / path, with_sources, include_living)

@@ -1,0 +1,31 @@
+"""From clusters to lives: each person's canonical values, relatives, and chance of being alive."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from recon.normalise.observations import Observations
+from recon.reconstruct.living import with_latest_births
+from recon.reconstruct.persons import canonical_values, occupations_of
+from recon.reconstruct.relations import lift_relations
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    """The tables of a result. `person` is a row of `persons`; it is null for an observation that names nobody."""
+
+    persons: pl.DataFrame
+    observations: pl.DataFrame
+    relations: pl.DataFrame
+    occupations: pl.DataFrame
+
+
+def reconstruct(observations: Observations, members: pl.DataFrame, ids: pl.Series) -> Reconstruction:
+    """`members` has rows of observation, person, confidence and weakest."""
+    rows = observations.rows.with_row_index("observation").join(
+        members, on="observation", how="left", maintain_order="left"
+    )
+    rows = with_latest_births(rows, observations.kin)
+    persons = canonical_values(rows.drop_nulls("person")).with_columns(id=ids)
+    relations = lift_relations(observations.kin, rows["person"], persons["sex"])
+    return Reconstruction(persons, rows, relations, occupations_of(observations.occupations, rows["person"]))

@@ -1,0 +1,115 @@
+"""What the operations of a project return. `--json` prints the same fields."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SourceReport:
+    """`understood` has the share of observations with a name, sex, date, role and relatives."""
+
+    name: str
+    status: str
+    graph: str
+    checksum: str
+    loaded_at: str
+    triples: int
+    observations: int
+    understood: dict[str, float]
+    ignored: dict[str, int]
+    rejected_lines: int
+    rejects_file: str | None
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    sources: list[SourceReport]
+    timings: dict[str, float]
+
+
+@dataclass(frozen=True)
+class ValidationReport:
+    """Each finding has a severity, message, count and examples."""
+
+    conforms: bool
+    violations: int
+    warnings: int
+    findings: list[Row]
+
+
+@dataclass(frozen=True)
+class Validation:
+    """Faults in the sources are kept apart, and never decide `conforms`."""
+
+    conforms: bool
+    reconstructions: ValidationReport | None
+    sources: ValidationReport | None
+
+
+@dataclass(frozen=True)
+class LinkReport:
+    """`status` is published, unchanged or dry run."""
+
+    status: str
+    number: int
+    profile: str
+    started_at: str
+    ended_at: str
+    observations: int
+    reconstructions: int
+    singletons: int
+    nameless: int
+    institutions: int
+    grey_zone: int
+    disputed_parents: int
+    self_references: int
+    changes: dict[str, int]
+    rounds: list[Row]
+    blocks: dict[str, int]
+    refused: dict[str, int]
+    validation: Validation | None
+    timings: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Status:
+    """`stale` lists why the result no longer follows from the sources and settings."""
+
+    store: str
+    base_iri: str
+    sources: list[SourceReport]
+    run: LinkReport | None
+    graphs: list[str]
+    stale: list[str]
+
+
+@dataclass(frozen=True)
+class Diff:
+    run: int
+    kept: int
+    retired: int
+    counts: dict[str, int]
+    changes: list[Row]
+
+
+@dataclass(frozen=True)
+class Life:
+    """`replaces` is the retired IRI that was asked for, if any."""
+
+    iri: str
+    person: Row
+    occupations: list[str]
+    relatives: list[Row]
+    members: list[Row]
+    replaces: str | None
+
+
+@dataclass(frozen=True)
+class ExportReport:
+    file: str
+    reconstructions: int
+    withheld_as_living: int
+    statements: int
+    is_stale: bool
