@@ -4,20 +4,21 @@ import numpy as np
 
 from recon.match.kernel import inner, kernel
 from recon.match.layout import Array
+from recon.match.lookup import widened
 
 
 @inner
 def find(parents: Array, item: int) -> int:
     while parents[item] != item:
         parents[item] = parents[parents[item]]
-        item = np.int64(parents[item])  # type: ignore[assignment]
+        item = widened(parents[item])
     return item
 
 
 @kernel
 def _join(parents: Array, a: Array, b: Array) -> None:
     for edge in range(len(a)):
-        one, other = find(parents, np.int64(a[edge])), find(parents, np.int64(b[edge]))  # type: ignore[arg-type]
+        one, other = find(parents, widened(a[edge])), find(parents, widened(b[edge]))
         parents[max(one, other)] = min(one, other)
     for item in range(len(parents)):
         parents[item] = parents[parents[item]]

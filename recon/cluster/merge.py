@@ -14,10 +14,10 @@ from recon.match import layout as at
 from recon.match.candidates import Edges
 from recon.match.kernel import in_threads, inner, kernel
 from recon.match.layout import Array, World
-from recon.match.lookup import cell
+from recon.match.lookup import cell, widened
 from recon.match.outcomes import FEATURE_COUNT, Setting
 from recon.match.pools import SPARE_FACTS, SPARE_POOLS, combine
-from recon.match.score import OUTCOME, POINTS, compare, evidence_against, new_sheet
+from recon.match.score import OUTCOME, POINTS, THOROUGH, compare, new_sheet
 
 # What became of an edge. A refusal by a feature is that feature's outcome, a positive number.
 UNTRIED, MERGED, RIVALLED, WEAKENED = 0, -1, -2, -3
@@ -98,32 +98,41 @@ def _merge_groups(w: World, board: Board, desk: Desk, bounds: Array, threshold: 
     for group in range(len(bounds) - 1):
         row, free = desk.first_row, desk.first_fact
         for edge in range(bounds[group], bounds[group + 1]):
-            one, other = (
-                find(board.parents, cell(board.edges, edge, 0)),
-                find(board.parents, cell(board.edges, edge, 1)),
-            )
+            ends = cell(board.edges, edge, 0), cell(board.edges, edge, 1)
+            one, other = find(board.parents, ends[0]), find(board.parents, ends[1])
             if one == other:
                 continue
-            a, b = board.rows[one] + 0, board.rows[other] + 0
-            needed = (
-                w.pools[a, at.END_OF_KINDS]
-                - w.pools[a, at.FIRST_KIND]
-                + w.pools[b, at.END_OF_KINDS]
-                - w.pools[b, at.FIRST_KIND]
-            )
+            a, b = _row(board, one), _row(board, other)
+            needed = _fact_count(w.pools, a) + _fact_count(w.pools, b)
             if row == desk.first_row + SPARE_POOLS or free + needed > desk.first_fact + SPARE_FACTS:
                 # The spare room is used up, and the rest of this group waits for the next round.
                 break
-            if _judge(w, board, desk, edge, one, other, threshold):
-                is_first_kept = w.pools[a, at.SIZE] > w.pools[b, at.SIZE] or (
-                    w.pools[a, at.SIZE] == w.pools[b, at.SIZE] and one < other
-                )
-                kept, absorbed = (one, other) if is_first_kept else (other, one)
-                _record(w, board, desk, edge, kept, absorbed)
-                desk.parts[0], desk.parts[1] = a, b
-                free = combine(w, desk.parts, desk.no_labels, w, row, free)
-                board.parents[absorbed], board.rows[kept] = kept, row
-                row += 1
+            log = board.log[edge]
+            if not _is_strong(w, desk, log, a, b, threshold):
+                continue
+            desk.parts[0], desk.parts[1] = a, b
+            after = combine(w, desk.parts, desk.no_labels, w, row, free)
+            _find_rival(w, board, desk, edge, ends[0], other, row)
+            _find_rival(w, board, desk, edge, ends[1], one, row)
+            if log[RIVAL_SCORE] > log[SCORE] - w.settings[Setting.RIVAL_MARGIN_BITS.value]:
+                log[FATE] = RIVALLED
+                continue
+            is_first_kept = (w.pools[a, at.SIZE], other) > (w.pools[b, at.SIZE], one)
+            kept, absorbed = (one, other) if is_first_kept else (other, one)
+            _record(w, board, desk, edge, kept, absorbed)
+            board.parents[absorbed], board.rows[kept] = kept, row
+            row, free = row + 1, after
+
+
+@inner
+def _row(board: Board, root: int) -> int:
+    """Where a pool stands now: among the spare rows, once it has merged."""
+    return widened(board.rows[root])
+
+
+@inner
+def _fact_count(pools: Array, pool: int) -> int:
+    return cell(pools, pool, at.END_OF_KINDS) - cell(pools, pool, at.FIRST_KIND)
 
 
 @inner
@@ -137,45 +146,37 @@ def _record(w: World, board: Board, desk: Desk, edge: int, kept: int, absorbed: 
 
 
 @inner
-def _judge(w: World, board: Board, desk: Desk, edge: int, one: int, other: int, threshold: int) -> bool:
-    log = board.log[edge]
-    score = compare(w, board.rows[one] + 0, board.rows[other] + 0, desk.sheet, 4 * at.REJECTED + 0 * threshold)
+def _is_strong(w: World, desk: Desk, log: Array, a: int, b: int, threshold: int) -> bool:
+    score = compare(w, a, b, desk.sheet, THOROUGH)
     log[SCORE], log[RIVAL], log[RIVAL_SCORE] = score, -1, at.REJECTED
     if score < threshold:
         log[FATE] = WEAKENED
         for feature in range(FEATURE_COUNT):
             if desk.sheet[feature, POINTS] == at.REJECTED:
                 log[FATE] = desk.sheet[feature, OUTCOME]
-        return False
-    _find_rival(w, board, desk, edge, cell(board.edges, edge, 0), one, other)
-    _find_rival(w, board, desk, edge, cell(board.edges, edge, 1), other, one)
-    if log[RIVAL_SCORE] > score - w.settings[Setting.RIVAL_MARGIN_BITS.value]:
-        log[FATE] = RIVALLED
-        return False
-    return True
+    return score >= threshold
 
 
 @inner
-def _find_rival(w: World, board: Board, desk: Desk, edge: int, end: int, own: int, partner: int) -> None:
-    """Logs the best candidate of `own` that cannot be the same person as `partner`."""
-    log, tried, last = board.log[edge], 0, -1
-    thorough = 4 * at.REJECTED + 0 * edge
+def _find_rival(w: World, board: Board, desk: Desk, edge: int, end: int, partner: int, merged: int) -> None:
+    """Logs the best other candidate of one end that this merge would rule out."""
+    log, own, tried, last = board.log[edge], find(board.parents, end), 0, -1
     for place in range(board.first_neighbour[end], board.first_neighbour[end + 1]):
-        neighbour, score = cell(board.neighbours, place, 0), board.neighbours[place, 1]
+        neighbour, score = cell(board.neighbours, place, 0), cell(board.neighbours, place, 1)
         if score < board.edges[edge, 2] - w.settings[Setting.RIVAL_REACH_BITS.value] or tried == _MOST_RIVALS:
             break
         is_near = board.groups[neighbour] == board.groups[end]
         rival = find(board.parents, neighbour) if is_near else neighbour
         if rival in (own, partner, last) or _attracts(board, edge, end, neighbour, score):
             continue
-        row, last = board.rows[rival] + 0 if is_near else rival, rival
+        row = _row(board, rival) if is_near else rival
+        last = rival
         tried += 1
-        if compare(w, board.rows[partner] + 0, row, desk.rival_sheet, thorough) >= 0:
-            continue
-        if evidence_against(desk.rival_sheet) <= w.settings[Setting.INCOMPATIBLE_BITS.value]:
-            score = compare(w, board.rows[own] + 0, row, desk.rival_sheet, thorough)
-            if score > log[RIVAL_SCORE]:
-                log[RIVAL], log[RIVAL_SCORE] = neighbour, score
+        after = compare(w, merged, row, desk.rival_sheet, THOROUGH)
+        if after < 0:
+            before = compare(w, _row(board, own), row, desk.rival_sheet, THOROUGH)
+            if after - before <= w.settings[Setting.INCOMPATIBLE_BITS.value] and before > log[RIVAL_SCORE]:
+                log[RIVAL], log[RIVAL_SCORE] = neighbour, before
 
 
 @inner

@@ -37,10 +37,10 @@ class Rounds:
         listed = likeness.listed_pairs(self._vocabulary, lexicon)
         with ThreadPoolExecutor(min(threads, 2)) as executor:
             first = executor.submit(first_pools, people, names, self._vocabulary.forms, profile)
-            keys = executor.submit(find_keys, name_graph(self._vocabulary, names["surname"], listed), profile.passes)
-            spellings = likeness.spelling_pairs(self._vocabulary)
+            spellings = pl.concat([likeness.spelling_pairs(self._vocabulary), likeness.glued_pairs(self._vocabulary)])
             self._alike = pl.concat([listed, spellings, likeness.misspelt_variants(spellings, listed)])
-            self._keys = keys.result()
+            close = self._alike.filter(pl.col("level") <= at.NEAR)
+            self._keys = find_keys(name_graph(self._vocabulary, names["surname"], close), profile.passes)
         tables = likeness.likeness_tables(self._vocabulary, self._alike)
         self._world = World(*first.result(), self._vocabulary.forms, *tables, profile.points(), profile.settings())
         self._shares = shipped_shares(self._vocabulary, lexicon)

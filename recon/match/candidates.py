@@ -8,6 +8,7 @@ from recon.match import layout as at
 from recon.match.blocking import Blocks
 from recon.match.kernel import in_threads, kernel
 from recon.match.layout import Array, World
+from recon.match.lookup import widened
 from recon.match.score import compare, new_sheet
 
 _BATCH = 1 << 16
@@ -63,13 +64,13 @@ def _score_entries(
 ) -> tuple[int, int, int]:
     kept = pairs = 0
     while entry < end and kept < _BATCH:
-        pool = np.int64(blocks.pools[entry])
+        pool = widened(blocks.pools[entry])
         for place in range(blocks.first[entry], blocks.stop[entry]):
-            other = np.int64(blocks.members[place])
+            other = widened(blocks.members[place])
             if (other > pool or (blocks.seeks[entry] and other != pool)) and seen[other] != pool + 1:
                 seen[other] = pool + 1
                 a, b = min(pool, other), max(pool, other)
-                score = compare(w, a, b, sheet, hopeless)  # type: ignore[arg-type]
+                score = compare(w, a, b, sheet, hopeless)
                 pairs += 1
                 if score >= floor and score > at.REJECTED:
                     found[kept, 0], found[kept, 1], found[kept, 2] = a, b, score

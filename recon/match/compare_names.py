@@ -189,6 +189,22 @@ def prefix(w: World, a: int, b: int) -> Finding:
 
 
 @inner
+def suffix(w: World, a: int, b: int) -> Finding:
+    """A junior drops the suffix in time, but is never the senior of the same years."""
+    if (w.pools[a, at.JUNIORS] > 0) == (w.pools[b, at.JUNIORS] > 0):
+        return Outcome.MISSING, 0
+    is_senior = w.pools[b if w.pools[a, at.JUNIORS] else a, at.SENIORS] > 0
+    return Outcome.SUFFIX__JUNIOR_AND_SENIOR if is_senior else Outcome.SUFFIX__ONE_JUNIOR, 0
+
+
+@inner
+def has_one_name(w: World, pool: int) -> bool:
+    """An adult with no surname is known by one name. A child without one was just written so."""
+    is_born_here = w.pools[pool, at.BIRTH_RECORD] > at.UNKNOWN
+    return bool(w.pools[pool, at.TOP_SURNAME] < 0 and not is_born_here and w.pools[pool, at.WIDOWS] == 0)
+
+
+@inner
 def sex(w: World, a: int, b: int) -> Finding:
     if w.pools[a, at.SEX] * w.pools[b, at.SEX] >= 0:
         return Outcome.MISSING, 0

@@ -32,10 +32,10 @@ ALIVE_AT, NEGATED_DEAD_BY, LIKELY_ALIVE_AT, IS_ADULT, PRIOR = range(22, 27)
 
 # Pool columns that add up in a merge.
 FIRST_TOTAL = 27
-SIZE, MALE_VOTES, FEMALE_VOTES, RECORDED_SEXES, WIDOWS = range(27, 32)
+SIZE, MALE_VOTES, FEMALE_VOTES, RECORDED_SEXES, WIDOWS, JUNIORS, SENIORS = range(27, 34)
 
 # Kinds of fact. The pool column of that number says where they start, and the next one where they end.
-FIRST_KIND = 32
+FIRST_KIND = 34
 (
     GIVEN,  # a form; LOW holds its words' rarity, HIGH what it loses for being unusual in its pool
     SURNAME,  # likewise

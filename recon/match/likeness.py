@@ -16,6 +16,7 @@ _PAIR = {"word": pl.Int32, "other": pl.Int32, "level": pl.Int32}
 _LONGEST_WORD = 24
 _LARGEST_NEIGHBOURHOOD = 200
 _SHORTEST_FOR_TWO_EDITS = 5
+_GLUED = r"^(?:fan(?:de[rn]?)?|d[eu]|l[ae]|te[rn]?)(.{4,})$"
 # Smit and Smits, Jonge and Jong, Hendrik and Hendrikus.
 _SURNAME_ENDING, _GIVEN_ENDING = r"(?:e?s|se|e|ens?)$", r"(?:[iu]s|es|je|a|e)$"
 
@@ -42,7 +43,8 @@ def spelling_pairs(vocabulary: Vocabulary) -> pl.DataFrame:
         pl.when("is_given").then(text.str.replace(_GIVEN_ENDING, "")).otherwise(text.str.replace(_SURNAME_ENDING, ""))
     )
     words = words.with_columns(stem=pl.when(stem.str.len_chars() > 2).then(stem).otherwise(text))
-    cut = words.with_columns(at=pl.int_ranges(text.str.len_chars() + 1)).explode("at")
+    forms = pl.concat([words.select("word", "is_given", text=name) for name in ("text", "written")]).unique()
+    cut = forms.with_columns(at=pl.int_ranges(text.str.len_chars() + 1)).explode("at")
     keys = pl.concat(
         [
             cut.select("word", "is_given", key=text.str.slice(0, "at") + text.str.slice(pl.col("at") + 1)),
@@ -71,6 +73,13 @@ def spelling_pairs(vocabulary: Vocabulary) -> pl.DataFrame:
         .then(at.FAR)
     )
     return both_ways(pairs.select("word", "other", level=level.cast(pl.Int32)).drop_nulls())
+
+
+def glued_pairs(vocabulary: Vocabulary) -> pl.DataFrame:
+    """A surname with its prefix written onto it: Dutoit and Du Toit."""
+    surnames = vocabulary.words.filter(~pl.col("is_given"))
+    glued = surnames.select(other="word", text=pl.col("text").str.extract(_GLUED))
+    return both_ways(glued.join(surnames, on="text").with_columns(level=pl.lit(at.VARIANT, pl.Int32)))
 
 
 def misspelt_variants(spellings: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:

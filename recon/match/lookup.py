@@ -1,5 +1,7 @@
 """What every feature asks of the arrays."""
 
+from typing import Any
+
 import numpy as np
 
 from recon.match import layout as at
@@ -17,9 +19,14 @@ def span(pools: Array, pool: int, kind: int) -> range:
 
 
 @inner
+def widened(number: Any) -> int:
+    """As 64 bits, so that functions are compiled for one integer type."""
+    return np.int64(number)  # type: ignore[return-value]
+
+
+@inner
 def cell(table: Array, row: int, column: int) -> int:
-    """Widened, so that functions are compiled for one integer type."""
-    return np.int64(table[row, column])  # type: ignore[return-value]
+    return widened(table[row, column])
 
 
 @inner

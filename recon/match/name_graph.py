@@ -30,8 +30,11 @@ def name_graph(vocabulary: Vocabulary, surnames: pl.Series, variants: pl.DataFra
     whole = whole.with_columns(number_distinct(whole["sound"])[0])
     sounds = each.select("word", "sound").unique()
     variants = variants.join(sounds, on="word").join(sounds.rename({"word": "other"}), on="other")
-    variants = variants.filter(pl.col("sound") != pl.col("sound_right"))
+    variants = variants.filter(pl.col("sound") != pl.col("sound_right")).select("word", "other").unique()
     mentions = each.join(variants, on="word", how="semi").group_by("word").agg(pl.col("mentions").sum())
+    # A word points only to commoner ones, or a common surname would need a key for each of its misspellings.
+    variants = variants.join(mentions, on="word").join(mentions.rename({"word": "other"}), on="other")
+    variants = variants.filter(pl.col("mentions") <= pl.col("mentions_right"))
     doubled = sounds.join(each.filter(pl.col("length") > 1), on="sound", how="semi")
     needed = pl.concat([doubled["word"], mentions["word"]]).implode()
     years = pl.DataFrame({"year": range(FIRST_YEAR, LAST_YEAR + 1)})
@@ -44,7 +47,7 @@ def name_graph(vocabulary: Vocabulary, surnames: pl.Series, variants: pl.DataFra
         (whole.filter(pl.col("length") > 1), surname, "isDouble", pl.lit(f'"true"^^{term("xsd:boolean")}')),
         (each.filter(pl.col("word").is_in(needed)), surname, "word", word),
         (doubled, word, "wordSound", _integer("sound")),
-        (variants, word, "variant", pl.format("<w:{}>", "other")),
+        (variants, word, "commonerVariant", pl.format("<w:{}>", "other")),
         (mentions, word, "mentions", _integer("mentions")),
         (years, pl.format("<y:{}>", "year"), "year", _integer("year")),
     )

@@ -63,8 +63,15 @@ class Census:
             - running[self.region, np.maximum(decade - reach - 1, 0)]
         )
         persons = np.where(years < 0, self._found[self.region], near + born[self.region, 0])
-        self._world.pools[: self._count, at.PRIOR] = at.BIT * np.log2(
-            np.maximum(persons, self._settings["fewest_persons"])
+        bits = np.log2(np.maximum(persons, self._settings["fewest_persons"])) - self._coverage()[self.region]
+        self._world.pools[: self._count, at.PRIOR] = at.BIT * bits
+
+    def _coverage(self) -> Array:
+        """Per region, the log-odds that a mention is of someone who is mentioned elsewhere too."""
+        sizes, unseen = self._world.pools[: self._count, at.SIZE], self._settings["unseen_mentions"]
+        alone, linked = (np.bincount(self.region, mentions) + unseen for mentions in (sizes == 1, sizes * (sizes > 1)))
+        return np.asarray(
+            np.clip(self._settings["coverage_share"] * np.log2(linked / alone), 0, self._settings["most_coverage_bits"])
         )
 
     def write_value_rarity(self) -> None:

@@ -1,5 +1,7 @@
 """The score of two pools: a sum of named features, written on a sheet with a row per feature."""
 
+from typing import cast
+
 import numpy as np
 
 from recon.match import compare_family as family
@@ -13,6 +15,8 @@ from recon.match.lookup import Finding, cell, worth
 from recon.match.outcomes import FEATURE_COUNT, Outcome, Setting
 
 OUTCOME, POINTS = range(2)
+# No pair is this hopeless. It is a numpy integer, as numba compiles a function anew for each Python constant.
+THOROUGH = cast(int, np.int64(20 * at.REJECTED))
 
 
 def new_sheet() -> Array:
@@ -69,6 +73,9 @@ def _note_family(w: World, a: int, b: int, sheet: Array) -> None:
         surname = (Outcome.SURNAME__PATRONYM, 0)
     elif is_conflict and family.bears_married_name(w, a, b):
         surname = (Outcome.SURNAME__MARRIED_NAME, 0)
+    elif names.has_one_name(w, a) and names.has_one_name(w, b):
+        surname = (Outcome.SURNAME__NEITHER, 0)
+    _note(points, sheet, names.suffix(w, a, b))
     if _note(points, sheet, surname) > 0:
         _note(points, sheet, names.prefix(w, a, b))
     if father[0] == Outcome.MISSING:
@@ -101,12 +108,3 @@ def _total(w: World, sheet: Array, persons: int) -> int:
     if excess:
         total += _note(w.points, sheet, (Outcome.CEILING__SHARED_WITH_FAMILY, excess))
     return max(total, at.REJECTED)
-
-
-@inner
-def evidence_against(sheet: Array) -> int:
-    """The sum of the features that speak against, without the prior and the ceiling, which come last."""
-    total = 0
-    for feature in range(1, FEATURE_COUNT - 2):
-        total += min(cell(sheet, feature, POINTS), 0)
-    return total

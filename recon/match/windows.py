@@ -75,7 +75,9 @@ def pool_columns(profile: Profile) -> dict[int, pl.Expr]:
         .then(pl.lit("new_father"))
         .when(_part.is_in(["spouse", "witness"]))
         .then(_part.cast(pl.String))
-        .when(pl.col("is_adult") | pl.col("kind").is_in(["tax", "directory", "notarial"]))
+        .when((pl.col("kind") == "notarial") & ~pl.col("is_adult"))
+        .then(pl.lit("party"))
+        .when(pl.col("is_adult") | pl.col("kind").is_in(["tax", "directory"]))
         .then(pl.when(_part == "listed").then(pl.lit("listed_adult")).otherwise(pl.lit("named_adult")))
         .otherwise(pl.lit("anyone"))
     )
@@ -106,6 +108,8 @@ def pool_columns(profile: Profile) -> dict[int, pl.Expr]:
         at.MALE_VOTES: (pl.col("sex") == MALE).cast(pl.Int32) * (1 + is_recorded),
         at.FEMALE_VOTES: is_female.cast(pl.Int32) * (1 + is_recorded),
         at.RECORDED_SEXES: is_recorded,
+        at.JUNIORS: pl.col("stated_name").str.contains(r"(?i)\b(jr|junior)\b"),
+        at.SENIORS: pl.col("stated_name").str.contains(r"(?i).\b(sr|senior)\b"),
         at.WIDOWS: pl.col("husband_surname").is_not_null(),
     }
     return {column: value.cast(pl.Int32).fill_null(at.UNKNOWN) for column, value in limits.items()} | {
