@@ -13,18 +13,13 @@ from recon.match.layout import World
 
 @dataclass(frozen=True)
 class Clusters:
-    """`members` has a row per named observation. Persons are numbered in the order of their first IRIs."""
+    """`members` has each named observation's person, and its pool in `world`. Persons go by their first IRIs."""
 
     members: pl.DataFrame
-    merges: pl.DataFrame
-    grey_zone: pl.DataFrame
-    learned_variants: pl.DataFrame
+    tables: dict[str, pl.DataFrame]
     world: World
     pool_count: int
     statistics: dict[str, Any]
-
-    def tables(self) -> dict[str, pl.DataFrame]:
-        return {"merges": self.merges, "grey_zone": self.grey_zone, "learned_variants": self.learned_variants}
 
     def save_world(self, folder: Path) -> None:
         pools = self.world.pools[: self.pool_count]

@@ -17,6 +17,13 @@ from recon.match.profile import Profile
 _FATES = {merge.RIVALLED: "an equally good rival", merge.WEAKENED: "too weak once the pools had grown"}
 
 
+def count_refusals(board: merge.Board) -> Counter[str]:
+    fates = board.log[:, merge.FATE]
+    refused, counts = np.unique(fates[(fates != merge.MERGED) & (fates != merge.UNTRIED)], return_counts=True)
+    names = (_FATES.get(fate) or Outcome(fate).level.replace("_", " ") for fate in refused.tolist())
+    return Counter(dict(zip(names, counts.tolist(), strict=True)))
+
+
 class History:
     """Pools are named by their first members. The merges form a tree, in which each hangs below the next one."""
 
@@ -43,9 +50,7 @@ class History:
         log, edges = board.log[fates == merge.RIVALLED], board.edges[fates == merge.RIVALLED]
         ends = {"a": edges[:, 0], "b": edges[:, 1], "rival": log[:, merge.RIVAL]}
         self._rivalled = pl.DataFrame({name: first_member[pools] for name, pools in ends.items()})
-        refused, counts = np.unique(fates[(fates != merge.MERGED) & (fates != merge.UNTRIED)], return_counts=True)
-        for fate, count in zip(refused.tolist(), counts.tolist(), strict=True):
-            self._refused[_FATES.get(fate) or Outcome(fate).level.replace("_", " ")] += count
+        self._refused += count_refusals(board)
 
     def merges(self) -> pl.DataFrame:
         return pl.concat(self._merges)
@@ -68,8 +73,8 @@ class History:
         """A member belongs to its person if each merge in which it was on the smaller side was right."""
         merges = self.merges()
         chance = self.probability(merges["score"].to_numpy(), merges["rival_score"].to_numpy())
-        sides = [merges[name].to_numpy() for name in ("absorbed", "kept")]
-        confidence, weakest = _along_the_tree(self._count, *sides, chance)
+        absorbed, kept = (merges[name].to_numpy() for name in ("absorbed", "kept"))
+        confidence, weakest = _along_the_tree(self._count, absorbed, kept, chance)
         return pl.DataFrame({"confidence": confidence, "weakest": weakest}).fill_nan(None)
 
 

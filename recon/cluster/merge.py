@@ -10,14 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from recon.cluster.components import components, find
+from recon.cluster.guards import first_guard
 from recon.match import layout as at
 from recon.match.candidates import Edges
 from recon.match.kernel import in_threads, inner, kernel
 from recon.match.layout import Array, World
 from recon.match.lookup import cell, widened
-from recon.match.outcomes import FEATURE_COUNT, Setting
+from recon.match.outcomes import POOL_FEATURE_COUNT, Outcome, Setting
 from recon.match.pools import SPARE_FACTS, SPARE_POOLS, combine
-from recon.match.score import OUTCOME, POINTS, THOROUGH, compare, new_sheet
+from recon.match.score import THOROUGH, compare
+from recon.match.sheet import OUTCOME, POINTS, new_sheet
 
 # What became of an edge. A refusal by a feature is that feature's outcome, a positive number.
 UNTRIED, MERGED, RIVALLED, WEAKENED = 0, -1, -2, -3
@@ -27,7 +29,10 @@ _MOST_RIVALS = 8
 
 
 class Board(NamedTuple):
-    """The state of a round. `neighbours` has rows of pool and score, best first, from each pool's `first_neighbour`."""
+    """The state of a round. `neighbours` has rows of pool and score, best first, from each pool's `first_neighbour`.
+
+    `next_member` links the pools that have merged into rings.
+    """
 
     edges: Array
     groups: Array
@@ -35,6 +40,7 @@ class Board(NamedTuple):
     first_neighbour: Array
     parents: Array
     rows: Array
+    next_member: Array
     log: Array
     sheets: Array
 
@@ -64,8 +70,9 @@ def merge_round(world: World, count: int, edges: Edges, threshold: int, threads:
         first_neighbour=np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=count))]),
         parents=np.arange(count, dtype=np.int32),
         rows=np.arange(count, dtype=np.int32),
+        next_member=np.arange(count, dtype=np.int32),
         log=np.zeros((len(order), KEPT_SIZE + 1), np.int32),
-        sheets=np.empty((count, FEATURE_COUNT, 2), np.int16),
+        sheets=np.empty((count, POOL_FEATURE_COUNT, 2), np.int16),
     )
     bounds = np.append(np.flatnonzero(np.diff(groups[board.edges[:, 0]], prepend=-1)), len(order))
     desks: SimpleQueue[Desk] = SimpleQueue()
@@ -108,12 +115,14 @@ def _merge_groups(w: World, board: Board, desk: Desk, bounds: Array, threshold: 
                 # The spare room is used up, and the rest of this group waits for the next round.
                 break
             log = board.log[edge]
-            if not _is_strong(w, desk, log, a, b, threshold):
+            is_pairwise = w.settings[Setting.SCORES_PAIRS.value]
+            if not (_passes_guards(w, board, edge, a, b) if is_pairwise else _is_strong(w, desk, log, a, b, threshold)):
                 continue
             desk.parts[0], desk.parts[1] = a, b
             after = combine(w, desk.parts, desk.no_labels, w, row, free)
-            _find_rival(w, board, desk, edge, ends[0], other, row)
-            _find_rival(w, board, desk, edge, ends[1], one, row)
+            if not is_pairwise:
+                _find_rival(w, board, desk, edge, ends[0], other, row)
+                _find_rival(w, board, desk, edge, ends[1], one, row)
             if log[RIVAL_SCORE] > log[SCORE] - w.settings[Setting.RIVAL_MARGIN_BITS.value]:
                 log[FATE] = RIVALLED
                 continue
@@ -121,6 +130,7 @@ def _merge_groups(w: World, board: Board, desk: Desk, bounds: Array, threshold: 
             kept, absorbed = (one, other) if is_first_kept else (other, one)
             _record(w, board, desk, edge, kept, absorbed)
             board.parents[absorbed], board.rows[kept] = kept, row
+            board.next_member[one], board.next_member[other] = board.next_member[other], board.next_member[one]
             row, free = row + 1, after
 
 
@@ -140,7 +150,7 @@ def _record(w: World, board: Board, desk: Desk, edge: int, kept: int, absorbed: 
     log = board.log[edge]
     log[FATE], log[KEPT], log[ABSORBED] = MERGED, kept, absorbed
     log[KEPT_SIZE], log[ABSORBED_SIZE] = w.pools[board.rows[kept], at.SIZE], w.pools[board.rows[absorbed], at.SIZE]
-    for feature in range(FEATURE_COUNT):
+    for feature in range(POOL_FEATURE_COUNT):
         for column in range(2):
             board.sheets[absorbed, feature, column] = desk.sheet[feature, column]
 
@@ -151,10 +161,40 @@ def _is_strong(w: World, desk: Desk, log: Array, a: int, b: int, threshold: int)
     log[SCORE], log[RIVAL], log[RIVAL_SCORE] = score, -1, at.REJECTED
     if score < threshold:
         log[FATE] = WEAKENED
-        for feature in range(FEATURE_COUNT):
+        for feature in range(POOL_FEATURE_COUNT):
             if desk.sheet[feature, POINTS] == at.REJECTED:
                 log[FATE] = desk.sheet[feature, OUTCOME]
     return score >= threshold
+
+
+@inner
+def _passes_guards(w: World, board: Board, edge: int, a: int, b: int) -> bool:
+    """For the method of pairs, in which an edge keeps its score and guards watch the composite."""
+    log, score, guard = board.log[edge], board.edges[edge, 2], first_guard(w, a, b)
+    are_large = min(w.pools[a, at.SIZE], w.pools[b, at.SIZE]) > w.settings[Setting.COHESION_SIZE.value]
+    needs_more = (
+        are_large
+        and score < w.settings[Setting.COHESION_POINTS.value]
+        and w.points[Outcome.GUARD__COHESION.value, at.REJECTS]
+    )
+    if guard == Outcome.MISSING and needs_more and not _has_second_edge(board, edge):
+        guard = Outcome.GUARD__COHESION
+    log[FATE], log[SCORE], log[RIVAL], log[RIVAL_SCORE] = guard.value, score, -1, at.REJECTED
+    return guard == Outcome.MISSING
+
+
+@inner
+def _has_second_edge(board: Board, edge: int) -> bool:
+    """Whether the two clusters are also joined by an edge that shares no end with this one."""
+    start, end = cell(board.edges, edge, 0), cell(board.edges, edge, 1)
+    member = widened(board.next_member[start])
+    while member != start:
+        for place in range(board.first_neighbour[member], board.first_neighbour[member + 1]):
+            neighbour = cell(board.neighbours, place, 0)
+            if neighbour != end and find(board.parents, neighbour) == find(board.parents, end):
+                return True
+        member = widened(board.next_member[member])
+    return False
 
 
 @inner

@@ -9,7 +9,9 @@ from recon.match.blocking import Blocks
 from recon.match.kernel import in_threads, kernel
 from recon.match.layout import Array, World
 from recon.match.lookup import widened
-from recon.match.score import compare, new_sheet
+from recon.match.outcomes import Outcome
+from recon.match.score import THOROUGH, compare
+from recon.match.sheet import OUTCOME, new_sheet
 
 _BATCH = 1 << 16
 
@@ -77,3 +79,21 @@ def _score_entries(
                     kept += 1
         entry += 1
     return entry, kept, pairs
+
+
+def outcomes_of(world: World, a: Array, b: Array, like: Outcome, threads: int) -> Array:
+    """For each pair, the outcome of the feature that `like` belongs to."""
+    found, feature = np.zeros(len(a), np.int16), int(world.points[like, at.FEATURE])
+    in_threads(
+        threads,
+        len(a),
+        lambda start, stop: _outcomes(world, a[start:stop], b[start:stop], feature, new_sheet(), found[start:stop]),
+    )
+    return found
+
+
+@kernel
+def _outcomes(w: World, a: Array, b: Array, feature: int, sheet: Array, found: Array) -> None:
+    for pair in range(len(a)):
+        compare(w, widened(a[pair]), widened(b[pair]), sheet, THOROUGH)
+        found[pair] = sheet[feature, OUTCOME]

@@ -10,6 +10,7 @@ from recon.match.outcomes import Outcome, Setting
 
 _FATHER = (Outcome.FATHER__SAME_PERSON, Outcome.FATHER__ALIKE, Outcome.FATHER__CONFLICT, Outcome.FATHER__FIRM_CONFLICT)
 _MOTHER = (Outcome.MOTHER__SAME_PERSON, Outcome.MOTHER__ALIKE, Outcome.MOTHER__CONFLICT, Outcome.MOTHER__FIRM_CONFLICT)
+_PARENT = (Outcome.PARENT__SAME_PERSON, Outcome.PARENT__ALIKE, Outcome.PARENT__CONFLICT, Outcome.PARENT__FIRM_CONFLICT)
 # Pools of many unmerged relatives are rare, and would make a comparison quadratic.
 _MOST_PAIRS = 64
 
@@ -24,7 +25,7 @@ def _relative_points(w: World, a: int, b: int, one: int, other: int, kind: int) 
     """What two relatives' names are worth. A surname that they share with the pools is not counted again."""
     given, middle = best_names(w, one, other, at.GIVEN)
     points = worth(w.points, given) + worth(w.points, middle)
-    if kind == at.MOTHER or kind == at.SPOUSE:
+    if kind != at.FATHER and kind != at.CHILD:
         surname = worth(w.points, best_names(w, one, other, at.SURNAME)[0])
         is_own_a, is_own_b = _bears_surname_of(w, one, a), _bears_surname_of(w, other, b)
         is_wife = w.pools[one, at.SEX] < 0
@@ -36,12 +37,12 @@ def _relative_points(w: World, a: int, b: int, one: int, other: int, kind: int) 
 
 
 @inner
-def best_relatives(w: World, a: int, b: int, kind: int) -> tuple[bool, int, int]:
+def best_relatives(w: World, a: int, b: int, kind: int, other_kind: int) -> tuple[bool, int, int]:
     """Whether the pools share a relative, what the best pair's names are worth, and how often both are attested."""
-    is_shared = overlaps(w.pools, w.facts, a, b, kind)
+    is_shared = shared(w.pools, w.facts, a, kind, b, other_kind)[0] > 0
     best, pairs, mentions = at.REJECTED, 0, 0
     for i in span(w.pools, a, kind):
-        for j in span(w.pools, b, kind):
+        for j in span(w.pools, b, other_kind):
             one, other = cell(w.facts, i, at.VALUE), cell(w.facts, j, at.VALUE)
             if one == other or not is_shared:
                 best = max(best, _relative_points(w, a, b, one, other, kind))
@@ -53,14 +54,28 @@ def best_relatives(w: World, a: int, b: int, kind: int) -> tuple[bool, int, int]
 
 
 @inner
-def parent(w: World, a: int, b: int, kind: int) -> Finding:
-    if not both_have(w.pools, a, b, kind):
+def parent(w: World, a: int, b: int, kind: int, other_kind: int) -> Finding:
+    if not (has(w.pools, a, kind) and has(w.pools, b, other_kind)):
         return Outcome.MISSING, 0
-    same, alike, conflict, firm_conflict = _FATHER if kind == at.FATHER else _MOTHER
-    is_shared, points, mentions = best_relatives(w, a, b, kind)
+    same, alike, conflict, firm_conflict = _FATHER if kind == at.FATHER else _MOTHER if kind == at.MOTHER else _PARENT
+    is_shared, points, mentions = best_relatives(w, a, b, kind, other_kind)
     if is_shared or points > w.settings[Setting.RELATIVE_CONFLICT_BITS.value]:
         return same if is_shared else alike, points
     return firm_conflict if mentions > 1 else conflict, 0
+
+
+@inner
+def unsexed_parent(w: World, a: int, b: int) -> Finding:
+    """A parent of unknown sex, against whichever parent of the other fits best."""
+    best = (Outcome.MISSING, 0)
+    for one, other in ((a, b), (b, a)):
+        for kind in range(at.FATHER, at.SPOUSE):
+            finding = parent(w, one, other, at.PARENT, kind)
+            if finding[0] != Outcome.MISSING and (
+                best[0] == Outcome.MISSING or worth(w.points, finding) > worth(w.points, best)
+            ):
+                best = finding
+    return best
 
 
 @inner
@@ -68,7 +83,7 @@ def spouse(w: World, a: int, b: int) -> Finding:
     """Another spouse counts against, unless the first had died; two at once count heavily."""
     if not both_have(w.pools, a, b, at.SPOUSE):
         return Outcome.MISSING, 0
-    is_shared, points, _ = best_relatives(w, a, b, at.SPOUSE)
+    is_shared, points, _ = best_relatives(w, a, b, at.SPOUSE, at.SPOUSE)
     if is_shared or points > w.settings[Setting.RELATIVE_CONFLICT_BITS.value]:
         return Outcome.SPOUSE__SAME_PERSON if is_shared else Outcome.SPOUSE__ALIKE, points
     outcome = Outcome.SPOUSE__OTHER
@@ -94,7 +109,7 @@ def child(w: World, a: int, b: int) -> Finding:
         return Outcome.CHILD__SAME_PERSON, 0
     if len(span(w.pools, a, at.CHILD)) * len(span(w.pools, b, at.CHILD)) > 2 or both_have(w.pools, a, b, at.SPOUSE):
         return Outcome.MISSING, 0
-    points = best_relatives(w, a, b, at.CHILD)[1]
+    points = best_relatives(w, a, b, at.CHILD, at.CHILD)[1]
     return Outcome.CHILD__ALIKE if points > 0 else Outcome.MISSING, points
 
 
@@ -145,7 +160,24 @@ def circle(w: World, a: int, b: int) -> Finding:
     if persons:
         return Outcome.CIRCLE__SEVERAL_PERSONS if persons > 1 else Outcome.CIRCLE__ONE_PERSON, 0
     names, rarity = shared(w.pools, w.facts, a, at.CIRCLE_NAME, b, at.CIRCLE_NAME)
-    return Outcome.CIRCLE__SAME_NAMES if names else Outcome.CIRCLE__STRANGERS, rarity * min(names, 2)
+    if names:
+        return Outcome.CIRCLE__SAME_NAMES, rarity * min(names, 2)
+    is_elsewhere = _belongs_elsewhere(w, a, b) or _belongs_elsewhere(w, b, a)
+    return Outcome.CIRCLE__OTHER_HOUSEHOLD if is_elsewhere else Outcome.CIRCLE__STRANGERS, 0
+
+
+@inner
+def _belongs_elsewhere(w: World, listed: int, other: int) -> bool:
+    """Whether one is in a household at a time when the other would be living with parents or a spouse."""
+    born = max(w.pools[listed, at.BORN_LAST], w.pools[other, at.BORN_LAST])
+    for i in span(w.pools, listed, at.LIST):
+        first, last = w.facts[i, at.LOW], w.facts[i, at.HIGH]
+        if has(w.pools, other, at.MOTHER) and 0 < first < born + w.settings[Setting.LEAVING_HOME_YEARS.value]:
+            return True
+        for j in span(w.pools, other, at.SPOUSE):
+            if w.facts[j, at.LOW] <= last and first <= w.facts[j, at.HIGH]:
+                return True
+    return False
 
 
 @inner

@@ -54,7 +54,7 @@ def _birth_days(w: World, a: int, b: int) -> Outcome:
 
 @inner
 def birth(w: World, a: int, b: int) -> Finding:
-    """Dates where both have them, else the estimates from ages. A firm estimate is a date, a child's age, or several."""
+    """Dates where both have them, else estimates. A firm one is a date, a child's age, or several."""
     if not (has_birth(w.pools, a) and has_birth(w.pools, b)):
         return Outcome.MISSING, 0
     gap = interval_gap(w.pools, a, b, at.BORN_FIRST)
@@ -105,8 +105,8 @@ def death(w: World, a: int, b: int) -> Finding:
     if not both_have(w.pools, a, b, at.DEATH_DAY):
         return Outcome.DEATH__CONFLICT if window_gap(
             w.pools, a, b, at.STATED_DEATH
-        ) > YEAR else Outcome.DEATH__SAME_YEAR, 0
-    best = Outcome.DEATH__CONFLICT
+        ) > 0 else Outcome.DEATH__SAME_YEAR, 0
+    best = Outcome.DEATH__DATE_CONFLICT
     for i in span(w.pools, a, at.DEATH_DAY):
         for j in span(w.pools, b, at.DEATH_DAY):
             one, other = cell(w.facts, i, at.VALUE), cell(w.facts, j, at.VALUE)

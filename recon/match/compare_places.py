@@ -2,9 +2,10 @@
 
 from recon.match import layout as at
 from recon.match.kernel import inner
-from recon.match.layout import World
-from recon.match.lookup import Finding, both_have, overlaps, shared
-from recon.match.outcomes import Outcome
+from recon.match.layout import Array, World
+from recon.match.lookup import Finding, both_have, overlaps, shared, span
+from recon.match.outcomes import Outcome, Setting
+from recon.match.sheet import note
 
 
 @inner
@@ -13,8 +14,18 @@ def record(w: World, a: int, b: int) -> Finding:
     if overlaps(w.pools, w.facts, a, b, at.APART):
         return Outcome.RECORD__SAME_DEED_OR_KIN, 0
     if overlaps(w.pools, w.facts, a, b, at.LIST):
-        return Outcome.RECORD__SAME_LIST, 0
-    return Outcome.RECORD__SAME_ENUMERATION if overlaps(w.pools, w.facts, a, b, at.ENUMERATION) else Outcome.MISSING, 0
+        is_census = both_have(w.pools, a, b, at.ENUMERATION)
+        return Outcome.RECORD__SAME_CENSUS_PAGE if is_census else Outcome.RECORD__SAME_LIST, 0
+    if not both_have(w.pools, a, b, at.ENUMERATION):
+        return Outcome.MISSING, 0
+    if overlaps(w.pools, w.facts, a, b, at.ENUMERATION):
+        return Outcome.RECORD__SAME_ENUMERATION, 0
+    # A yearly roll lists everyone, so whoever is in one is to be expected in the next.
+    for i in span(w.pools, a, at.ENUMERATION):
+        for j in span(w.pools, b, at.ENUMERATION):
+            if abs(w.facts[i, at.LOW] - w.facts[j, at.LOW]) <= w.settings[Setting.NEXT_ENUMERATION_YEARS.value]:
+                return Outcome.RECORD__NEXT_ENUMERATION, 0
+    return Outcome.MISSING, 0
 
 
 @inner
@@ -60,3 +71,9 @@ def region(w: World, a: int, b: int) -> Finding:
         if shared(w.pools, w.facts, one, at.BIRTHPLACE, other, at.REGION)[0]:
             return Outcome.REGION__BORN_THERE, 0
     return Outcome.REGION__OTHER, 0
+
+
+@inner
+def note_surroundings(w: World, a: int, b: int, sheet: Array) -> None:
+    for finding in (birthplace(w, a, b), address(w, a, b), building(w, a, b), occupation(w, a, b)):
+        note(w.points, sheet, finding)

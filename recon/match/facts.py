@@ -118,6 +118,7 @@ def _kin_facts(rows: pl.DataFrame, kin: pl.DataFrame) -> Iterator[Facts]:
     kin = kin.select("relation", pool="observation", value="relative", sex=rows["sex"].gather(kin["relative"]))
     yield at.FATHER, kin.filter(relation=PARENT, sex=MALE)
     yield at.MOTHER, kin.filter(relation=PARENT, sex=FEMALE)
+    yield at.PARENT, kin.filter(pl.col("sex").is_null(), relation=PARENT)
     yield at.CHILD, kin.filter(relation=CHILD)
     couples = kin.filter(pl.col("relation").is_in(PARTNERS))
     days = rows.select("alive", "part", "first_day", "last_day")
@@ -153,10 +154,16 @@ def _record_facts(rows: pl.DataFrame, kin: pl.DataFrame, full_names: pl.Series, 
     apart = [loose.select(pool=end, value=-1 - kinship) for end in ("pool", "value")]
     yield at.APART, pl.concat([rows.select("pool", value=deeds.cast(pl.Int32)), *apart])
     lists = present.filter(~pl.col("is_deed"), pl.col("size").is_between(2, profile.records["largest_list"]))
-    yield at.LIST, lists.select("pool", value="source")
+    yield (
+        at.LIST,
+        lists.select(
+            "pool", value="source", low=pl.col("first_day").fill_null(0), high=pl.col("last_day").fill_null(0)
+        ),
+    )
     year = pl.col("first_day") // YEAR
     counted = rows.filter(pl.col("kind").is_in(["census", "tax", "directory"]), year == pl.col("last_day") // YEAR)
-    yield at.ENUMERATION, _numbered(counted, pl.concat_str("kind", year, "record_place", ignore_nulls=True))
+    rolls = _numbered(counted, pl.concat_str("kind", year, "record_place", ignore_nulls=True))
+    yield at.ENUMERATION, rolls.with_columns(low=counted["first_day"])
     small = present.filter(pl.col("size") <= profile.records["largest_circle"]).select("pool", "source")
     together = small.join(small.rename({"pool": "value"}), on="source").filter(pl.col("pool") != pl.col("value"))
     circle = _tidy(pl.concat([together.select("pool", "value"), loose]))

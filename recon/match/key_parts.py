@@ -13,7 +13,7 @@ _KINDS = {
     "birth_day": (at.BIRTH_DAY,),
     "death_day": (at.DEATH_DAY,),
     "house": (at.HOUSE,),
-    "parent": (at.FATHER, at.MOTHER),
+    "parent": (at.FATHER, at.MOTHER, at.PARENT),
     "father": (at.FATHER,),
     "mother": (at.MOTHER,),
     "spouse": (at.SPOUSE,),
@@ -51,6 +51,11 @@ class KeyParts:
         if part == "birth_year":
             pools = np.flatnonzero(world.pools[: self._count, at.BORN_SUPPORT])
             return pools, birth_years(world, self._count)[pools]
+        if part == "given_names":
+            pools, rows = fact_rows(world, self._count, at.GIVEN)
+            forms = world.facts[rows, at.VALUE]
+            is_several = world.forms[forms, at.LENGTH] > 1
+            return pools[is_several], forms[is_several]
         if part in _KINDS:
             found = [fact_rows(world, self._count, kind) for kind in _KINDS[part]]
             pools, values = (

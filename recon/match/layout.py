@@ -28,20 +28,21 @@ SEX, ERA_FIRST, ERA_LAST, BORN_FIRST, BORN_LAST, BORN_SUPPORT, TOP_GIVEN, TOP_SU
 # Pool columns that keep the greatest value in a merge. A window is its first day, then its last day negated.
 FIRST_LIMIT = 8
 POSSIBLE_BIRTH, USUAL_BIRTH, BIRTH_RECORD, DEATH_RECORD, STATED_DEATH, ATTESTED, STATED_BIRTH = range(8, 22, 2)
-ALIVE_AT, NEGATED_DEAD_BY, LIKELY_ALIVE_AT, IS_ADULT, PRIOR = range(22, 27)
+ALIVE_AT, NEGATED_DEAD_BY, LIKELY_ALIVE_AT, LISTED_AT, IS_ADULT, PRIOR = range(22, 28)
 
 # Pool columns that add up in a merge.
-FIRST_TOTAL = 27
-SIZE, MALE_VOTES, FEMALE_VOTES, RECORDED_SEXES, WIDOWS, JUNIORS, SENIORS = range(27, 34)
+FIRST_TOTAL = 28
+SIZE, MALE_VOTES, FEMALE_VOTES, RECORDED_SEXES, WIDOWS, JUNIORS, SENIORS = range(28, 35)
 
 # Kinds of fact. The pool column of that number says where they start, and the next one where they end.
-FIRST_KIND = 34
+FIRST_KIND = 35
 (
     GIVEN,  # a form; LOW holds its words' rarity, HIGH what it loses for being unusual in its pool
     SURNAME,  # likewise
     APART,  # a deed or a stated kinship: two pools that share one are two persons
-    FATHER,  # a pool, as are the next four
+    FATHER,  # a pool, as are the next five
     MOTHER,
+    PARENT,  # of unknown sex
     SPOUSE,  # LOW and HIGH bound the days on which the union is known to have lasted
     CHILD,
     CIRCLE,  # kin, housemates and witnesses
@@ -64,7 +65,7 @@ FIRST_KIND = 34
     ENUMERATION,  # one census or tax roll
     LIST,  # a household or a page
     END_OF_KINDS,
-) = range(FIRST_KIND, FIRST_KIND + 27)
+) = range(FIRST_KIND, FIRST_KIND + 28)
 POOL_COLUMNS = END_OF_KINDS + 1
 
 # Fact columns. In a merge counts add up, LOW keeps the least and HIGH the greatest.

@@ -1,11 +1,11 @@
 """Which words resemble each other. Each distinct pair is compared once, here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import polars as pl
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, JaroWinkler
 
 from recon.match import layout as at
 from recon.match.layout import Array
@@ -14,9 +14,10 @@ from recon.normalise.lexicon import Lexicon
 
 _PAIR = {"word": pl.Int32, "other": pl.Int32, "level": pl.Int32}
 _LONGEST_WORD = 24
+_WORDS_AT_ONCE = 1000
 _LARGEST_NEIGHBOURHOOD = 200
 _SHORTEST_FOR_TWO_EDITS = 5
-_GLUED = r"^(?:fan(?:de[rn]?)?|d[eu]|l[ae]|te[rn]?)(.{4,})$"
+_GLUED = r"^(?:fan(?:de[rn]?)?|de[rn]?|du|l[ae]|te[rn]?)(.{3,})$"
 # Smit and Smits, Jonge and Jong, Hendrik and Hendrikus.
 _SURNAME_ENDING, _GIVEN_ENDING = r"(?:e?s|se|e|ens?)$", r"(?:[iu]s|es|je|a|e)$"
 
@@ -24,11 +25,30 @@ _SURNAME_ENDING, _GIVEN_ENDING = r"(?:e?s|se|e|ens?)$", r"(?:[iu]s|es|je|a|e)$"
 def listed_pairs(vocabulary: Vocabulary, lexicon: Lexicon) -> pl.DataFrame:
     """Rows of word and other, both ways round, for the variants that the lexicon lists."""
     lists: dict[bool, Iterable[tuple[str, str]]] = {True: lexicon.given_variants, False: lexicon.surname_variants}
-    found = []
-    for is_given, pairs in lists.items():
-        texts = pl.DataFrame(list(pairs), {"word": pl.String, "other": pl.String}, orient="row")
-        found.append(pl.DataFrame({name: vocabulary.word_numbers(texts[name], is_given) for name in texts.columns}))
-    return both_ways(pl.concat(found).drop_nulls().cast(pl.Int32).with_columns(level=pl.lit(at.VARIANT, pl.Int32)))
+    rows = [(is_given, *pair) for is_given, pairs in lists.items() for pair in pairs]
+    listed = pl.DataFrame(rows, {"is_given": pl.Boolean, "folded": pl.String, "variant": pl.String}, orient="row")
+    words = vocabulary.words.select("word", "is_given", "folded")
+    # Where words are compared unfolded, the spellings of one name are variants too.
+    listed = pl.concat([listed, words.select("is_given", "folded", variant="folded").unique()])
+    others = words.rename({"word": "other", "folded": "variant"})
+    found = listed.join(words, on=["is_given", "folded"]).join(others, on=["is_given", "variant"])
+    return both_ways(found.filter(pl.col("word") != pl.col("other")).with_columns(level=pl.lit(at.VARIANT, pl.Int32)))
+
+
+def jaro_winkler_pairs(vocabulary: Vocabulary, bounds: Sequence[float], threads: int) -> pl.DataFrame:
+    """Words that are unlike, far or near: at or above the three rising `bounds` of Jaro-Winkler similarity."""
+    found = [pl.DataFrame(schema=_PAIR)]
+    for words in vocabulary.words.filter(~pl.col("is_initial")).partition_by("is_given"):
+        texts, numbers = words["text"].to_list(), words["word"].to_numpy()
+        for start in range(0, len(texts), _WORDS_AT_ONCE):
+            some = texts[start : start + _WORDS_AT_ONCE]
+            scores = process.cdist(
+                some, texts[start:], scorer=JaroWinkler.similarity, score_cutoff=bounds[0], workers=threads
+            )
+            rows, columns = np.nonzero(scores)
+            levels = at.UNLIKE - np.searchsorted(np.float32(bounds[1:]), scores[rows, columns], "right")
+            found.append(pl.DataFrame([numbers[start + rows], numbers[start + columns], levels], _PAIR))
+    return both_ways(pl.concat(found).filter(pl.col("word") < pl.col("other")))
 
 
 def both_ways(pairs: pl.DataFrame) -> pl.DataFrame:

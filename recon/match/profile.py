@@ -21,7 +21,7 @@ from recon.queries import read_queries
 PROFILES = DATA / "profiles"
 SALTS = ("region", "era", "birth_decade", "second_given", "patronym_or_street", "source")
 LARGEST_NUMBER = 150
-_UNITS = {"bits": at.BIT, "years": YEAR}
+_UNITS = {"bits": at.BIT, "points": at.BIT, "years": YEAR}
 _OUTCOME_KEYS = {"points": at.POINTS, "rarity": at.RARITY_SHARE, "most": at.MOST_RARITY, "slip": at.SLIP}
 
 
@@ -44,6 +44,7 @@ class Profile:
 
     def __init__(self, name: str, values: Mapping[str, Any]) -> None:
         self.name, self.values = name, values
+        self.scores_pairs: bool = values["method"] == "pairs"
         self.ages: dict[str, list[float]] = values["ages"]
         self.trust: dict[str, int] = values["trust"]
         self.records: dict[str, int] = values["records"]
@@ -72,14 +73,15 @@ class Profile:
         return sorted({name for entry in self.rounds for name in entry.passes})
 
     def settings(self) -> NDArray[np.int64]:
+        limits = self.values["limits"] | {"scores_pairs": self.scores_pairs}
         names = (setting.name.lower() for setting in Setting)
-        return np.array([round(self.values["limits"][name] * _UNITS.get(name.rpartition("_")[2], 1)) for name in names])
+        return np.array([round(limits.get(name, 0) * _UNITS.get(name.rpartition("_")[2], 1)) for name in names])
 
     def points(self) -> NDArray[np.int32]:
         table = np.zeros((len(Outcome), at.GROUP + 1), np.int32)
         for outcome in list(Outcome)[1:]:
-            feature = self.values["features"][outcome.feature]
-            entry = feature[outcome.level]
+            feature = self.values["features"].get(outcome.feature, {})
+            entry = feature.get(outcome.level, 0)
             table[outcome, at.REJECTS] = entry == "reject"
             entry = entry if isinstance(entry, dict) else {"points": 0 if entry == "reject" else entry}
             for key, value in ({"most": feature.get("most", LARGEST_NUMBER)} | entry).items():
@@ -102,14 +104,14 @@ def read_profile(name: str) -> Profile:
     if not isinstance(parent, str) or parent not in shipped:
         raise SettingsError(f"In {path}: `extends` must be {' or '.join(shipped)}.")
     base = read_profile(parent).values
-    if problems := list(_problems(values, base, "")):
+    if name not in shipped and (problems := list(_problems(values, base, ""))):
         raise SettingsError(f"In {path}: " + "; ".join(problems) + ".")
     return Profile(path.stem if name in shipped else path.name, _laid_over(base, values, 3))
 
 
 def _laid_over(base: Mapping[str, Any], values: Mapping[str, Any], depth: int) -> dict[str, Any]:
     nested = {key for key, value in values.items() if depth > 1 and isinstance(value, dict)}
-    return {**base, **values, **{key: _laid_over(base[key], values[key], depth - 1) for key in nested}}
+    return {**base, **values, **{key: _laid_over(base.get(key, {}), values[key], depth - 1) for key in nested}}
 
 
 def _is_number(value: Any, least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> bool:
@@ -144,6 +146,8 @@ def _demand(name: str, value: Any, usual: Any) -> str | None:
         passes = list(read_queries("blocking"))
         is_good = isinstance(value, list) and value and all(_is_round(entry, passes) for entry in value)
         return None if is_good else f"tables with a `threshold`, and `passes` out of {', '.join(passes)}"
+    if name == "method":
+        return None if value == usual else f'"{usual}"; extend the other profile for the other method'
     if name == "blocking.salts":
         return None if _is_choice(value, SALTS) else f"a list out of {', '.join(SALTS)}"
     if isinstance(usual, list):
@@ -151,7 +155,7 @@ def _demand(name: str, value: Any, usual: Any) -> str | None:
         return None if is_good and value == sorted(value) else f"{len(usual)} rising numbers"
     if isinstance(usual, bool):
         return None if isinstance(value, bool) else "true or false"
-    if name.startswith("thresholds.") or name.endswith("_bits"):
+    if name.startswith("thresholds.") or name.endswith(("_bits", "_points")):
         return None if _is_number(value) else f"a number within ±{LARGEST_NUMBER}"
     least = (
         1 if name.startswith(("trust.", "blocking.")) or name.endswith(("fewest_persons", "contemporary_years")) else 0

@@ -14,13 +14,10 @@ from recon.normalise.spelling import fold, fold_given, initial, sound
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`words` has text, written, is_given, letter and sound. Given names and surnames never share a word."""
+    """`words` has text, written, folded, is_given, letter and sound. Given names and surnames never share a word."""
 
     words: pl.DataFrame
     forms: Array
-
-    def word_numbers(self, texts: pl.Series, is_given: bool) -> pl.Series:
-        return positions(_MARKS[is_given] + texts, self.words["key"])
 
 
 _MARKS = {True: "g", False: "s"}
@@ -48,7 +45,13 @@ def number_names(people: pl.DataFrame, is_folded: bool) -> tuple[Vocabulary, pl.
     forms[numbers.to_numpy()] = names.select(*places, pl.col("word").list.len().cast(pl.Int32)).to_numpy()
     found = {name: names.filter(column=name) for name in columns}
     numbered = {name: rows["form"].gather(positions(people[name], rows["name"])) for name, rows in found.items()}
-    return Vocabulary(_described(words), forms), pl.DataFrame(numbered)
+    words = _described(words)
+    folded = words["text"] if is_folded else map_distinct(words["key"], _fold_key, pl.String)
+    return Vocabulary(words.with_columns(folded=folded), forms), pl.DataFrame(numbered)
+
+
+def _fold_key(key: str) -> str:
+    return fold_given(key[1:]) if key[0] == _MARKS[True] else _fold_surname(key[1:])
 
 
 def _fold_surname(word: str) -> str:

@@ -100,6 +100,7 @@ def pool_columns(profile: Profile) -> dict[int, pl.Expr]:
             "died_last", pl.when(pl.col("is_stated_dead") & _part.ne_missing("listed")).then(_last)
         ),
         at.LIKELY_ALIVE_AT: pl.col("alive"),
+        at.LISTED_AT: pl.when(_part == "listed").then("alive"),
         at.IS_ADULT: pl.col("is_adult"),
         at.PRIOR: pl.lit(0),
     }

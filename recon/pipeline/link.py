@@ -61,12 +61,12 @@ def link(
         run |= (
             _counts(result) | clusters.statistics | {"ended_at": now(), "validation": None, "timings": stages.timings}
         )
-        run |= {"grey_zone": clusters.grey_zone.height, "changes": count_changes(assignment.changes)}
+        run |= {"grey_zone": clusters.tables["grey_zone"].height, "changes": count_changes(assignment.changes)}
         if dry_run:
             return link_report(run, "dry run")
         generation = folder.new_generation()
         with stages.timed("write", "Writing tables", 0.35):
-            tables = {field.name: getattr(result, field.name) for field in fields(result)} | clusters.tables()
+            tables = {field.name: getattr(result, field.name) for field in fields(result)} | clusters.tables
             tables |= {"changes": assignment.changes, "retired": assignment.register.retired.drop("observations")}
             for name, table in (tables | {"learned_sexes": observations.learned_sexes}).items():
                 generation.write_table(name, table)

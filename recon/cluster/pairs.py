@@ -1,0 +1,124 @@
+"""The method of pairs, which is the Gouda paper's: score once, cluster under guards, then split cohorts."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from recon.cluster import merge
+from recon.cluster.clusters import Clusters
+from recon.cluster.cohorts import split_cohorts
+from recon.cluster.components import components
+from recon.cluster.history import count_refusals
+from recon.match import layout as at
+from recon.match.candidates import Edges, outcomes_of
+from recon.match.layout import Array
+from recon.match.matcher import Matcher
+from recon.match.outcomes import Outcome, Setting
+from recon.match.tables import fact_table, top_forms
+from recon.normalise.dates import YEAR
+
+_a, _b, _score = pl.col("a"), pl.col("b"), pl.col("score")
+
+
+def cluster_pairs(matcher: Matcher, report: Callable[[str, float], None]) -> Clusters:
+    profile, world, count = matcher.profile, matcher.world, matcher.count
+    threshold = profile.rounds[-1].threshold
+    report("scoring pairs", 0)
+    scored, compared = matcher.score(matcher.blocks(profile.passes))
+    edges = _with_ambiguity(matcher, _with_second_order(matcher, pl.DataFrame(scored._asdict()), threshold), threshold)
+    accepted = edges.filter(_score >= threshold)
+    report(f"clustering {accepted.height:,} edges", 0.7)
+    board = merge.merge_round(
+        world, count, Edges(*(accepted[name].to_numpy() for name in Edges._fields)), threshold, matcher.threads
+    )
+    merged = board.log[board.log[:, merge.FATE] == merge.MERGED]
+    joined = components(count, merged[:, merge.ABSORBED], merged[:, merge.KEPT])
+    pools = world.pools[:count]
+    years = np.where(
+        pools[:, at.BORN_SUPPORT] > 0, (pools[:, at.BORN_FIRST] + pools[:, at.BORN_LAST]) // (2 * YEAR), -1
+    )
+    person = split_cohorts(joined, years, accepted, profile.values["pairs"])
+    is_refused = board.log[:, merge.FATE] > 0
+    refused = pl.DataFrame(
+        {"a": board.edges[is_refused, 0], "b": board.edges[is_refused, 1], "guard": board.log[is_refused, merge.FATE]}
+    )
+    doubts = edges.filter(_score >= profile.thresholds["grey_zone"], _score < threshold)
+    persons = int(person.max()) + 1
+    statistics = {
+        "rounds": [{"threshold": threshold / at.BIT, "compared": compared, "merged": len(merged), "pools": persons}],
+        "blocks": dict(matcher.block_tally),
+        "refused": dict(
+            (count_refusals(board) + Counter({"cohorts split off": persons - int(joined.max()) - 1})).most_common()
+        ),
+    }
+    tables = {
+        "grey_zone": _between_persons(doubts, person)
+        .group_by("a", "b")
+        .agg(_score.max(), pl.col("is_ambiguous").any())
+        .sort("a", "b"),
+        "adjusted": edges.filter(pl.col("is_second_order") | pl.col("is_ambiguous")),
+        "refused": _between_persons(refused, person).group_by("a", "b").agg(pl.col("guard").min()),
+    }
+    members = _confidences(accepted, person, int(world.settings[Setting.HIGHEST_POINTS])).with_columns(
+        observation=matcher.observations, person=person, pool=np.arange(count, dtype=np.int32)
+    )
+    return Clusters(members, tables, world, len(matcher.first_member), statistics)
+
+
+def _with_second_order(matcher: Matcher, edges: pl.DataFrame, threshold: int) -> pl.DataFrame:
+    """A bonus where the partners, parents or children of a pair are an accepted pair. It lifts the namesake penalty."""
+    world, accepted, supported = matcher.world, edges.filter(_score >= threshold), []
+    for kinds in ((at.SPOUSE,), (at.CHILD,), (at.FATHER, at.MOTHER, at.PARENT)):
+        kin = pl.concat(fact_table(world, matcher.count, kind) for kind in kinds).select("pool", "value").lazy()
+        pairs = accepted.lazy().join(kin, left_on="a", right_on="value").join(kin, left_on="b", right_on="value")
+        supported.append(
+            pairs.select(a=pl.min_horizontal("pool", "pool_right"), b=pl.max_horizontal("pool", "pool_right"))
+        )
+    marks = pl.concat(supported).unique().with_columns(is_second_order=True).collect()
+    edges = edges.join(marks, on=["a", "b"], how="left", maintain_order="left").with_columns(
+        pl.col("is_second_order").fill_null(False)
+    )
+    lifted = edges["is_second_order"].arg_true().to_numpy()
+    scores, penalty = edges["score"].to_numpy(writable=True), Outcome.NAMESAKE__SOURCES_FAR_APART
+    is_penalised = (
+        outcomes_of(world, edges["a"].to_numpy()[lifted], edges["b"].to_numpy()[lifted], penalty, matcher.threads)
+        == penalty
+    )
+    scores[lifted] += (
+        world.points[Outcome.SECOND_ORDER__RELATIVES_ACCEPTED, at.POINTS]
+        - is_penalised * world.points[penalty, at.POINTS]
+    )
+    return edges.with_columns(score=np.minimum(scores, world.settings[Setting.HIGHEST_POINTS]).astype(np.int32))
+
+
+def _with_ambiguity(matcher: Matcher, edges: pl.DataFrame, threshold: int) -> pl.DataFrame:
+    """Where too many written-out names compete for one surname's initials, all those pairs go to the grey zone."""
+    world = matcher.world
+    given, surname = (top_forms(world, matcher.count, column) for column in (at.TOP_GIVEN, at.TOP_SURNAME))
+    is_short = (given >= 0) & (world.words[world.forms[given, 0], at.IS_INITIAL] > 0)
+    a, b = edges["a"].to_numpy(), edges["b"].to_numpy()
+    rows = np.flatnonzero((is_short[a] != is_short[b]) & (edges["score"].to_numpy() >= threshold))
+    short, full = np.where(is_short[a[rows]], a[rows], b[rows]), np.where(is_short[a[rows]], b[rows], a[rows])
+    contest = pl.DataFrame({"initials": given[short], "surname": surname[short], "name": given[full]})
+    names = contest.select(pl.col("name").n_unique().over("initials", "surname")).to_series().to_numpy()
+    is_ambiguous = np.zeros(edges.height, bool)
+    is_ambiguous[rows[names > matcher.profile.values["pairs"]["most_names_for_initials"]]] = True
+    return edges.with_columns(is_ambiguous=is_ambiguous).with_columns(
+        score=pl.when("is_ambiguous").then(threshold - at.BIT).otherwise(_score)
+    )
+
+
+def _between_persons(edges: pl.DataFrame, person: Array) -> pl.DataFrame:
+    a, b = person[edges["a"].to_numpy()], person[edges["b"].to_numpy()]
+    return edges.with_columns(a=np.minimum(a, b), b=np.maximum(a, b)).filter(_a != _b)
+
+
+def _confidences(accepted: pl.DataFrame, person: Array, highest: int) -> pl.DataFrame:
+    """Each member's mean and weakest edge to its fellow members."""
+    inside = accepted.filter(person[accepted["a"].to_numpy()] == person[accepted["b"].to_numpy()])
+    ends = pl.concat(inside.select("score", member=end) for end in ("a", "b"))
+    scores = ends.group_by("member").agg(confidence=_score.mean() / highest, weakest=_score.min() / highest)
+    members = pl.DataFrame({"member": np.arange(len(person), dtype=np.int32)})
+    return members.join(scores, on="member", how="left", maintain_order="left").drop("member")
