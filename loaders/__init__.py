@@ -1,14 +1,10 @@
 """Readers of input formats: a file in, chunks of canonical N-Triples out. Nothing here opens the store."""
 
-import lzma
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from isal import isal_zlib
-
 from recon.errors import InputError
-from recon.loaders.files import FORMATS, open_bytes, split_suffixes
+from recon.loaders.files import FORMATS, READ_ERRORS, open_bytes, split_suffixes
 from recon.loaders.jsonld import read_jsonld
 from recon.loaders.lines import Reject, read_good_lines
 from recon.loaders.rdf import read_rdf
@@ -35,5 +31,5 @@ def read_file(path: Path, base_iri: str, rejects: list[Reject] | None = None) ->
         raise InputError(f"{path}{place}: not valid {syntax.name}: {reason.rstrip('.')}. {mend}.") from error
     except MemoryError as error:
         raise InputError(f"{path} holds a term longer than the limit of 16 MB.") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.error) as error:
+    except READ_ERRORS as error:
         raise InputError(f"Cannot read {path}: {error}. Is it cut short, or not what its name says?") from error

@@ -5,11 +5,12 @@ import codecs
 import hashlib
 import io
 import lzma
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from isal import igzip
+from isal import igzip, isal_zlib
 from pyoxigraph import RdfFormat
 
 from recon.errors import InputError
@@ -26,6 +27,7 @@ FORMATS = {
     ".json": RdfFormat.JSON_LD,
 }
 _OPENERS: dict[str, Callable[..., Any]] = {"": open, ".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+READ_ERRORS: tuple[type[Exception], ...] = (OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.IsalError)
 _KNOWN = f"recon reads {', '.join(FORMATS)}, plain or as .gz, .bz2 or .xz"
 
 

@@ -108,3 +108,27 @@ class Project:
         from recon.pipeline.export import export
 
         return export(self.settings, self.folder / path, with_sources, include_living)
+
+    def explain(self, a: str, b: str) -> reports.Explanation:
+        """Why two observations, or two persons, are or are not one person."""
+        from recon.pipeline.explain import explain
+
+        return explain(self.settings, a, b)
+
+    def evaluate(self, truth: AnyPath) -> reports.Evaluation:
+        """The last result against a CSV of observation and person, which may cover only some observations."""
+        from recon.pipeline.evaluate import evaluate
+
+        return evaluate(self.settings, self.folder / truth, Stages(self._progress))
+
+    def report(self, path: AnyPath = "report.html") -> Path:
+        """Writes the quality report of the last run, and returns its path."""
+        from recon.pipeline.report import report
+
+        return report(self.settings, self.folder / path)
+
+    def names(self) -> list[reports.Row]:
+        """The variants and sexes of names that the last run learned."""
+        from recon.pipeline.names import learned_names
+
+        return learned_names(self.settings)

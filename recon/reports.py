@@ -113,3 +113,36 @@ class ExportReport:
     withheld_as_living: int
     statements: int
     is_stale: bool
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """`score`, and a feature's points, are None where a rule rejects the pair."""
+
+    a: Row
+    b: Row
+    same_person: bool
+    reason: str
+    score: float | None
+    threshold: float
+    features: list[Row]
+    rule: str | None
+    rival: str | None
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """`unknown` counts the rows of the truth that name no loaded observation. They take no part in the figures."""
+
+    observations: int
+    unknown: int
+    precision: float
+    recall: float
+    f1: float
+    bcubed_precision: float
+    bcubed_recall: float
+    whole_lives: float
+    blocking_recall: float
+    calibration: list[Row]
+    false_merges: list[Row]
+    missed_links: list[Row]

@@ -11,7 +11,23 @@ from recon import __version__
 from recon.cli.output import printable
 from recon.errors import ReconError
 
-COMMANDS = ("demo", "load", "unload", "link", "status", "diff", "find", "show", "query", "validate", "export")
+COMMANDS = (
+    "demo",
+    "load",
+    "unload",
+    "link",
+    "status",
+    "diff",
+    "find",
+    "show",
+    "explain",
+    "query",
+    "validate",
+    "evaluate",
+    "report",
+    "names",
+    "export",
+)
 
 
 class _Commands(click.Group):
@@ -41,7 +57,7 @@ class _Commands(click.Group):
 @click.option("--threads", type=int, help="How many threads match and query.")
 @click.version_option(__version__, prog_name="recon")
 @click.pass_context
-def main(context: click.Context, **settings: Any) -> None:
+def main(context: click.Context, /, **settings: Any) -> None:
     """Joins archival mentions of people into PiCo person reconstructions.
 
     Try `recon demo`. With your own data: `recon load FILE && recon link`.

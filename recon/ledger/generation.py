@@ -61,6 +61,9 @@ class Generation:
         assert self.run
         return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
 
+    def has_table(self, name: str) -> bool:
+        return (self.folder / f"{name}.parquet").exists()
+
     def write_table(self, name: str, table: pl.DataFrame) -> None:
         table.write_parquet(self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
 

@@ -131,3 +131,17 @@ def _entries(
     return Blocks(
         members, members[is_kept], first[is_kept], stop[is_kept], np.full(int(is_kept.sum()), seekers is not None)
     )
+
+
+def share_a_block(blocks: Blocks, pairs: pl.DataFrame) -> Array:
+    """Per row of the pools a and b, whether these blocks compare them."""
+    entries = pl.LazyFrame({"one": blocks.pools, "first": blocks.first, "stop": blocks.stop})
+    places = pl.LazyFrame({"other": blocks.members}).with_row_index("place")
+    numbered = pairs.lazy().with_row_index()
+    ends = pl.concat(numbered.select("index", one=one, other=other) for one, other in ("ab", "ba"))
+    met = (
+        ends.join(entries, on="one")
+        .join(places, on="other")
+        .filter(pl.col("place").is_between("first", "stop", "left"))
+    )
+    return np.isin(np.arange(pairs.height), met.select("index").collect()["index"].to_numpy())

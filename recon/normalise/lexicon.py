@@ -11,9 +11,9 @@ from recon.normalise.spelling import fold, fold_given, plain
 
 MALE, FEMALE = 1, 2
 MAX_NAMES_ON_A_LINE = 200
-_SEXES = {"male": MALE, "female": FEMALE, "given": 0}
+_SEXES = {"male": MALE, "female": FEMALE, "either": 0}
 _WORD_LISTS = ("prefix", "title", "nameless", "institution", "maybe-institution", "no-occupation")
-_KINDS = (*_SEXES, "surname", *_WORD_LISTS, "given-share", "surname-share")
+_KINDS = (*_SEXES, "given", "surname", *_WORD_LISTS, "given-share", "surname-share")
 
 
 @dataclass
@@ -28,10 +28,10 @@ class Lexicon:
     words: dict[str, set[str]] = field(default_factory=lambda: {kind: set() for kind in _WORD_LISTS})
 
     def add(self, kind: str, entries: list[str]) -> None:
-        if kind in _SEXES:
+        if kind in (*_SEXES, "given"):
             names = sorted({fold_given(entry) for entry in entries})
             self.given_variants.update(combinations(names, 2))
-            for name in names:
+            for name in names if kind in _SEXES else ():
                 self.sexes[name] = _SEXES[kind] if self.sexes.get(name, _SEXES[kind]) == _SEXES[kind] else 0
         elif kind == "surname":
             self.surname_variants.update(combinations(sorted({fold(entry) for entry in entries}), 2))

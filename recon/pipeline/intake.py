@@ -10,8 +10,8 @@ import polars as pl
 
 from recon import __version__
 from recon.graph.extract import extract, extraction_version
-from recon.graph.store import Graphs
-from recon.ledger.generation import Source
+from recon.graph.store import Graphs, opened
+from recon.ledger.generation import Generation, Source
 from recon.loaders import blank_nodes, read_file
 from recon.loaders.lines import Reject
 from recon.loaders.ntriples import read_chunks, write_chunks
@@ -78,9 +78,20 @@ def extract_source(graphs: Graphs, source: Source, copy: Path, threads: int) -> 
     return statements, ignored
 
 
-def cached_statements(graphs: Graphs, source: Source, copy: Path, threads: int) -> Statements:
-    cache = copy / extraction_version()
-    return Statements.read(cache) if cache.exists() else extract_source(graphs, source, copy, threads)[0]
+def statements_by_source(generation: Generation, threads: int) -> dict[str, Statements]:
+    """From each source's cache, which is made again if the extraction queries have changed."""
+    found, version = {}, extraction_version()
+    for source in generation.sources:
+        copy = generation.copy_of(source)
+        if not (copy / version).exists():
+            with opened(generation.graphs) as graphs:
+                extract_source(graphs, source, copy, threads)
+        found[source.name] = Statements.read(copy / version)
+    return found
+
+
+def read_statements(generation: Generation, threads: int) -> Statements:
+    return Statements.union(list(statements_by_source(generation, threads).values()))
 
 
 def summarise(statements: Statements, ignored: dict[str, int]) -> dict[str, Any]:

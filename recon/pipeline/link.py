@@ -12,15 +12,13 @@ from recon.errors import ConfirmationNeeded, InvalidResult, StoreError
 from recon.export.files import one_ahead
 from recon.export.provenance import run_provenance, validation_report
 from recon.export.reconstructions import person_triples, tombstone_triples
-from recon.graph.store import building, opened
+from recon.graph.store import building
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.ledger.register import RETIREMENTS, Assignment, Register, assign
 from recon.loaders.ntriples import join_lines
 from recon.match.profile import read_profile
-from recon.normalise.statements import Statements
 from recon.pipeline import validate
-from recon.pipeline.intake import cached_statements
 from recon.pipeline.stages import Stages, now
 from recon.pipeline.status import count_changes, link_report, run_inputs
 from recon.reconstruct import Reconstruction, reconstruct
@@ -47,7 +45,7 @@ def link(
 
         run: dict[str, Any] = {"number": folder.ledger.run_count() + 1, "started_at": now(), "version": __version__}
         run |= {"inputs": inputs, "base_iri": settings.base_iri, "profile": profile.name, "settings": profile.text}
-        observations, clusters = match(_statements(loaded, settings.threads, stages), settings, profile, stages)
+        observations, clusters = match(loaded, settings, profile, stages)
         with stages.timed("register", "Assigning URIs", 0.3):
             register = Register.read(folder.ledger.register())
             members = clusters.members.select(
@@ -76,13 +74,6 @@ def link(
         generation.seal(loaded.sources, run)
         folder.ledger.commit({"result": generation.number, "repeated": False}, run, assignment.register.parts())
         return link_report(run, "published")
-
-
-def _statements(loaded: Generation, threads: int, stages: Stages) -> Statements:
-    with stages.timed("extract", "Reading the extracted tables", 0), opened(loaded.graphs) as graphs:
-        return Statements.union(
-            [cached_statements(graphs, source, loaded.copy_of(source), threads) for source in loaded.sources]
-        )
 
 
 def _counts(result: Reconstruction) -> dict[str, int]:

@@ -6,21 +6,20 @@ from recon.cluster.rounds import cluster_pools
 from recon.config import Settings
 from recon.errors import InputError
 from recon.graph.blocking import find_keys
+from recon.ledger.generation import Generation
 from recon.match.kernel import is_compiled
 from recon.match.matcher import Matcher
 from recon.match.people import select_people
 from recon.match.profile import Profile
 from recon.normalise.lexicon import read_lexicon
 from recon.normalise.observations import Observations, normalise
-from recon.normalise.statements import Statements
+from recon.pipeline.intake import read_statements
 from recon.pipeline.stages import Stages
 
 
-def prepare(
-    statements: Statements, settings: Settings, profile: Profile, stages: Stages
-) -> tuple[Observations, Matcher]:
+def prepare(loaded: Generation, settings: Settings, profile: Profile, stages: Stages) -> tuple[Observations, Matcher]:
     lexicon = read_lexicon(settings.name_lists)
-    observations = normalise(statements, lexicon)
+    observations = normalise(read_statements(loaded, settings.threads), lexicon)
     people = select_people(observations)
     if not people.count:
         raise InputError(
@@ -32,10 +31,8 @@ def prepare(
     return observations, Matcher(people, lexicon, profile, find_keys, settings.threads)
 
 
-def match(
-    statements: Statements, settings: Settings, profile: Profile, stages: Stages
-) -> tuple[Observations, Clusters]:
+def match(loaded: Generation, settings: Settings, profile: Profile, stages: Stages) -> tuple[Observations, Clusters]:
     with stages.timed("match", "Normalising names, dates and places", 0.02):
-        observations, matcher = prepare(statements, settings, profile, stages)
+        observations, matcher = prepare(loaded, settings, profile, stages)
         cluster = cluster_pairs if profile.scores_pairs else cluster_pools
         return observations, cluster(matcher, lambda text, share: stages.tell(f"Matching: {text}", 0.13 + 0.17 * share))

@@ -1,0 +1,79 @@
+"""`evaluate`: the last result against known identities. The matcher never sees them."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from recon.config import Settings
+from recon.ledger.folder import StoreFolder
+from recon.ledger.generation import Generation
+from recon.loaders.truth import read_truth
+from recon.match.blocking import share_a_block
+from recon.match.profile import Profile
+from recon.pipeline.match import prepare
+from recon.pipeline.stages import Stages
+from recon.reconstruct import accuracy
+from recon.reports import Evaluation, Row
+
+_MOST_ERRORS = 10
+
+
+def evaluate(settings: Settings, truth_file: Path, stages: Stages) -> Evaluation:
+    with StoreFolder(settings.store).reading() as generation:
+        name = pl.coalesce(
+            "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
+        )
+        rows = (
+            generation.table("observations")
+            .select("observation", "iri", "person", "pool", "confidence", name=name)
+            .collect()
+        )
+        truth = read_truth(truth_file, rows["iri"])
+        judged = rows.join(truth, on="iri").with_columns(
+            pl.col("person").fill_null(-1 - pl.col("observation").cast(pl.Int32))
+        )
+        cells = accuracy.cells_of(judged)
+
+        def worst(shared: str) -> list[Row]:
+            errors = accuracy.worst_errors(cells, shared, _MOST_ERRORS)
+            names = dict(
+                judged.filter(pl.col("iri").is_in([error[end] for error in errors for end in "ab"]))
+                .select("iri", "name")
+                .rows()
+            )
+            return [error | {f"{end}_name": names[error[end]] for end in "ab"} for error in errors]
+
+        right, _, true = accuracy.pair_counts(cells)
+        reached = right + _blocked_pairs(generation, rows["pool"], judged, settings, stages)
+        return Evaluation(
+            observations=judged.height,
+            unknown=truth.height - judged.height,
+            **accuracy.figures(cells),
+            blocking_recall=round(reached / max(true, 1), 4),
+            calibration=accuracy.calibration(judged, cells),
+            false_merges=worst("person"),
+            missed_links=worst("truth"),
+        )
+
+
+def _blocked_pairs(
+    generation: Generation, pools: pl.Series, judged: pl.DataFrame, settings: Settings, stages: Stages
+) -> int:
+    """The missed true pairs whose pools share a block. The blocks are built again, since a run does not keep them."""
+    groups = judged.drop_nulls("pool").group_by("truth", "person", "pool").agg(size=pl.len().cast(pl.Int64))
+    groups = groups.filter(pl.col("person").n_unique().over("truth") > 1)
+    missed = groups.join(groups, on="truth").filter(pl.col("person") < pl.col("person_right"))
+    if missed.is_empty():
+        return 0
+    profile = Profile(generation.run["profile"], json.loads(generation.run["settings"]))
+    _, matcher = prepare(generation, settings, profile, stages)
+    labels = pools.gather(matcher.observations).to_numpy()
+    matcher.regroup(
+        np.append(labels, labels.max() + 1 + np.arange(len(matcher.first_member) - matcher.count)).astype(np.int32)
+    )
+    stages.tell("Looking up the missed links in the blocks", 0.7)
+    ends = missed.select(a="pool", b="pool_right")
+    is_blocked = np.any([share_a_block(blocks, ends) for blocks in matcher.blocks(profile.passes)], axis=0)
+    return int(missed.filter(is_blocked).select((pl.col("size") * pl.col("size_right")).sum()).item())

@@ -1,0 +1,26 @@
+"""`report`: the quality of the last run, as a page."""
+
+from pathlib import Path
+
+import polars as pl
+
+from recon.config import Settings
+from recon.errors import InputError
+from recon.export.files import replacing
+from recon.export.report import render_report
+from recon.ledger.folder import StoreFolder
+from recon.pipeline.intake import statements_by_source
+
+
+def report(settings: Settings, path: Path) -> Path:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path} must end in .html.")
+    with StoreFolder(settings.store).reading() as generation:
+        source_of = pl.concat(
+            pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": name})
+            for name, statements in statements_by_source(generation, settings.threads).items()
+        )
+        page = render_report(generation, source_of)
+    with replacing(path) as file:
+        file.write(page.encode())
+    return path
