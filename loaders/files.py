@@ -8,7 +8,7 @@ import lzma
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from isal import igzip, isal_zlib
 from pyoxigraph import RdfFormat
@@ -27,7 +27,7 @@ FORMATS = {
     ".json": RdfFormat.JSON_LD,
 }
 _OPENERS: dict[str, Callable[..., Any]] = {"": open, ".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-READ_ERRORS: tuple[type[Exception], ...] = (OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.IsalError)
+READ_ERRORS: tuple[Any, ...] = (OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.IsalError)
 _KNOWN = f"recon reads {', '.join(FORMATS)}, plain or as .gz, .bz2 or .xz"
 
 
@@ -43,6 +43,11 @@ def open_bytes(path: Path) -> IO[bytes]:
     if stream.peek(3).startswith(codecs.BOM_UTF8):
         stream.read(3)
     return stream
+
+
+def gzipped(file: IO[bytes], level: int = 2) -> IO[bytes]:
+    """Compresses into `file`. The header has no name or time, so that equal content has an equal checksum."""
+    return cast(IO[bytes], igzip.IGzipFile("", "wb", level, file, mtime=0))  # type: ignore[no-untyped-call]
 
 
 def list_files(path: Path, store: Path) -> tuple[list[Path], list[Path]]:

@@ -15,7 +15,7 @@ _LINES_ABOVE_THE_DATA = 20
 
 
 def read_truth(path: Path, known: pl.Series) -> pl.DataFrame:
-    """Rows of iri and truth. The column with `known` IRIs is the observation's, so headers and titles may be anything."""
+    """Rows of iri and truth. The column with `known` IRIs is the observation's, whatever its header."""
     try:
         with open_bytes(path) as stream:
             text = stream.read().decode("utf-8")

@@ -51,7 +51,7 @@ class Project:
     def link(
         self, *, profile: AnyPath | None = None, dry_run: bool = False, yes: bool = False, force: bool = False
     ) -> reports.LinkReport:
-        """Matches, writes and validates. Raises `ConfirmationNeeded` before retiring over 5% of the URIs, unless `yes`."""
+        """Matches, writes and validates. Retiring over 5% of the URIs raises `ConfirmationNeeded`, unless `yes`."""
         from recon.pipeline.link import link
 
         chosen = locate_profile(str(profile), self.folder) if profile else self.settings.profile

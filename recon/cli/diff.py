@@ -24,9 +24,8 @@ def diff(limit: int, as_json: bool) -> None:
 
 
 def _print(report: "Diff") -> None:
-    say(
-        f"Run {report.run} kept {report.kept:,} URIs and retired {report.retired:,}: {counted(report.counts) or 'nothing changed'}."
-    )
+    changes = counted(report.counts) or "nothing changed"
+    say(f"Run {report.run} kept {report.kept:,} URIs and retired {report.retired:,}: {changes}.")
     if report.changes:
         rows = (
             (row["change"], row["name"], f"{row['before']} to {row['after']}", row["iri"], row["other"])

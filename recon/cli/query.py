@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -28,7 +29,7 @@ def query(text: str, form: str, as_json: bool) -> None:
         answer = project.query(sparql)
         table(answer.columns, answer.iter_rows())
     else:
-        project.write_query(sparql, click.get_binary_stream("stdout"), "json" if as_json else form)
+        project.write_query(sparql, sys.stdout.buffer, "json" if as_json else form)
 
 
 def _read(text: str) -> str:

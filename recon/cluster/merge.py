@@ -97,7 +97,7 @@ def _best_first(groups: Array, scores: Array) -> Array:
         return np.argsort(keys, kind="stable")
     packed = keys.view(np.uint64) << np.uint64(position_bits) | np.arange(len(keys), dtype=np.uint64)
     packed.sort()
-    return packed.view(np.int64) & ((1 << position_bits) - 1)
+    return np.asarray(packed.view(np.int64) & ((1 << position_bits) - 1))
 
 
 @kernel

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import IO, TypeVar
 
 import polars as pl
-from isal import igzip
 
 from recon.errors import InputError
 from recon.graph.store import convert
-from recon.loaders.files import split_suffixes
+from recon.loaders.files import gzipped, split_suffixes
 from recon.loaders.ntriples import join_lines
 
 Item = TypeVar("Item")
@@ -55,10 +54,7 @@ def write_graphs(path: Path, graphs: Iterable[tuple[str, Iterable[pl.DataFrame]]
                 table = table if syntax in (".nq", ".nt") else table.sort("subject", maintain_order=True)
                 yield join_lines(table.with_columns(graph=pl.lit(f"<{graph}>")) if _HOLDS_GRAPHS[syntax] else table)
 
-    with (
-        replacing(path) as file,
-        igzip.IGzipFile("", "wb", 2, file, mtime=0) if compression else nullcontext(file) as output,
-    ):  # type: ignore[no-untyped-call]
+    with replacing(path) as file, gzipped(file) if compression else nullcontext(file) as output:
         if syntax in (".nq", ".nt"):
             for chunk in one_ahead(chunks()):
                 output.write(chunk)

@@ -30,7 +30,7 @@ def person_triples(
         .sort("person", maintain_order=True)
     )
     relations = result.relations.filter(iris.gather(result.relations["relative"]).is_not_null())
-    tables = (
+    tables: tuple[tuple[pl.DataFrame, list[Statement]], ...] = (
         (result.persons, _person_statements(minter.run(run))),
         (result.occupations, [(_node(), "sdo:hasOccupation", terms.string("occupation"))]),
         (_numbered(members), _member_statements()),

@@ -31,7 +31,8 @@ class Ledger:
                 version = connection.execute("PRAGMA user_version").fetchone()[0]
                 if version > FORMAT_VERSION:
                     raise StoreError(
-                        f"{self.path.parent} has format {version}, and this recon reads up to {FORMAT_VERSION}. Upgrade recon."
+                        f"{self.path.parent} has format {version}, and this recon reads up to {FORMAT_VERSION}. "
+                        "Upgrade recon."
                     )
                 if not version:
                     connection.executescript(_SCHEMA)

@@ -5,11 +5,17 @@ import io
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 _MEMBERS = {"observation": pl.String, "id": pl.String}
-_RETIRED = {"id": pl.String, "successor": pl.String, "retired_at": pl.String, "observations": pl.List(pl.String)}
+_RETIRED: dict[str, Any] = {
+    "id": pl.String,
+    "successor": pl.String,
+    "retired_at": pl.String,
+    "observations": pl.List(pl.String),
+}
 CHANGES = ("new", "revived", "grew", "shrank", "regrouped", "absorbed", "split", "merged", "vanished")
 RETIREMENTS = ("merged", "vanished")
 

@@ -46,7 +46,7 @@ def jaro_winkler_pairs(vocabulary: Vocabulary, bounds: Sequence[float], threads:
                 some, texts[start:], scorer=JaroWinkler.similarity, score_cutoff=bounds[0], workers=threads
             )
             rows, columns = np.nonzero(scores)
-            levels = at.UNLIKE - np.searchsorted(np.float32(bounds[1:]), scores[rows, columns], "right")
+            levels = at.UNLIKE - np.searchsorted(np.array(bounds[1:], np.float32), scores[rows, columns], "right")
             found.append(pl.DataFrame([numbers[start + rows], numbers[start + columns], levels], _PAIR))
     return both_ways(pl.concat(found).filter(pl.col("word") < pl.col("other")))
 

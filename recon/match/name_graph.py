@@ -15,7 +15,7 @@ KeyFinder = Callable[[pl.Series, Iterable[str]], dict[str, pl.DataFrame]]
 
 
 def name_graph(vocabulary: Vocabulary, surnames: pl.Series, variants: pl.DataFrame) -> pl.Series:
-    """Lines of N-Triples about words `<w:1>`, surnames `<s:1>` and years `<y:1850>`. Short terms are quick to decode."""
+    """Lines of N-Triples about words `<w:1>`, surnames `<s:1>` and years `<y:1850>`. Short terms decode quickly."""
     words = vocabulary.words.with_columns(number_distinct(vocabulary.words["sound"])[0])
     given = words.filter("is_given")
     counts = surnames.alias("surname").drop_nulls().value_counts(name="mentions")

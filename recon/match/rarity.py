@@ -120,4 +120,4 @@ def _sums(region: Array, values: Array, weights: Array) -> Array:
     keys = region * (int(values.max(initial=0)) + 1) + values
     if keys.max(initial=0) > 16 * len(keys) + (1 << 20):
         keys = np.unique(keys, return_inverse=True)[1]
-    return np.bincount(keys, weights)[keys]
+    return np.asarray(np.bincount(keys, weights)[keys])

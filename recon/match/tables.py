@@ -40,4 +40,4 @@ def commonest_values(world: World, count: int, kind: int) -> Array:
 
 def birth_years(world: World, count: int) -> Array:
     """Per pool the middle of its era, or a negative number."""
-    return (world.pools[:count, at.ERA_FIRST] + world.pools[:count, at.ERA_LAST]) // (2 * YEAR)
+    return np.asarray((world.pools[:count, at.ERA_FIRST] + world.pools[:count, at.ERA_LAST]) // (2 * YEAR))

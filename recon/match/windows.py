@@ -1,6 +1,6 @@
 """What one observation says about time, as the limits and totals of a pool of one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
@@ -82,7 +82,7 @@ def pool_columns(profile: Profile) -> dict[int, pl.Expr]:
         .otherwise(pl.lit("anyone"))
     )
     died, born = (pl.col("died_first"), pl.col("died_last")), (pl.col("born_first"), pl.col("born_last"))
-    windows = {
+    windows: dict[int, Sequence[pl.Expr]] = {
         at.POSSIBLE_BIRTH: _birth_window(role, profile.ages, 0, 3),
         at.USUAL_BIRTH: _birth_window(role, profile.ages, 1, 2),
         at.BIRTH_RECORD: [pl.when(_part == "newborn").then(day) for day in born],

@@ -97,6 +97,10 @@ def last_day(date: pl.Expr) -> pl.Expr:
     return first_day(date) + unknown
 
 
+def date_of(day: pl.Expr) -> pl.Expr:
+    return day // YEAR * 10000 + (day % YEAR // MONTH + 1) * 100 + day % MONTH + 1
+
+
 def iso(date: pl.Expr) -> pl.Expr:
     """`1858-06-21`, `1858-06` or `1858`."""
     digits = date.cast(pl.String)

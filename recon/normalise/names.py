@@ -64,14 +64,15 @@ def with_parsed_names(rows: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     is_bare = pl.col("stated_given").is_null() & pl.col("recorded_sex").is_null() & ~pl.col("has_relatives")
     bare_names = rows.select(pl.when(is_bare).then(pl.coalesce("stated_name", "stated_family"))).to_series()
     surname = pl.concat_str("stray_surname", "surname", separator=" ", ignore_nulls=True)
-    husband = {"given": partial(parse_given, splitter), "family": partial(parse_family, splitter)}
     return rows.with_columns(
         written_patronym=patronym,
         surname=pl.when(surname != "").then(surname),
         patronym=pl.coalesce(father, "father_in_given", "father_in_family"),
-        husband_given=map_distinct(rows["written_husband_given"], lambda text: husband["given"](text)[0], pl.String),
+        husband_given=map_distinct(
+            rows["written_husband_given"], lambda text: parse_given(splitter, text).given, pl.String
+        ),
         husband_surname=map_distinct(
-            rows["written_husband_family"], lambda text: husband["family"](text)[2], pl.String
+            rows["written_husband_family"], lambda text: parse_family(splitter, text).surname, pl.String
         ),
         is_widow=pl.coalesce("stated_name", "stated_given").str.contains(WIDOW).fill_null(False),
         is_institution=pl.col("is_institution")

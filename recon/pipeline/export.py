@@ -38,8 +38,9 @@ def export(settings: Settings, path: Path, with_sources: bool, include_living: b
         is_shown = result.persons.select(~is_hidden).to_series()
         if not is_shown.any():
             raise StoreError(
-                f"All {len(is_shown):,} persons may be alive: they have no evidence of death, and may have been born less than "
-                f"{PROTECTED_YEARS} years ago. Nothing was written. Pass --include-living for a file that is not to be published."
+                f"All {len(is_shown):,} persons may be alive: they have no evidence of death, and may have been born "
+                f"less than {PROTECTED_YEARS} years ago. Nothing was written. "
+                "Pass --include-living for a file that is not to be published."
             )
         minter, run = Minter(settings.base_iri), generation.run
         is_public = pl.col("successor").is_in(result.persons["id"].filter(is_shown).implode())

@@ -98,8 +98,8 @@ def _check_retirements(
     if last and retired > MOST_RETIRED_UNASKED * published:
         changed = [name for name, value in inputs.items() if last.run["inputs"].get(name) != value]
         raise ConfirmationNeeded(
-            f"This run would retire {retired:,} of {published:,} URIs ({retired / published:.1%}): {counts['merged']:,} "
-            f"merge into another person, and {counts['vanished']:,} lose all their observations. "
+            f"This run would retire {retired:,} of {published:,} URIs ({retired / published:.1%}): "
+            f"{counts['merged']:,} merge into another person, and {counts['vanished']:,} lose all observations. "
             f"Changed since the last run: {', '.join(changed) or 'nothing'}. Nothing was published. "
             "If this is meant, run `recon link --yes`."
         )

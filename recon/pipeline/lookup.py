@@ -8,7 +8,7 @@ from recon.config import Settings
 from recon.errors import InputError, StoreError
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
-from recon.normalise.dates import MONTH, YEAR, iso
+from recon.normalise.dates import YEAR, date_of, iso
 from recon.normalise.lexicon import FEMALE, MALE, read_lexicon
 from recon.normalise.spelling import plain, search_words
 from recon.reports import Life, Row
@@ -74,9 +74,6 @@ def locate(generation: Generation, iri: str) -> tuple[int, bool]:
 
 
 def describe_members(rows: pl.LazyFrame) -> list[Row]:
-    def written(day: pl.Expr) -> pl.Expr:
-        return iso(day // YEAR * 10000 + (day % YEAR // MONTH + 1) * 100 + day % MONTH + 1)
-
     first, last = pl.col("first_day"), pl.col("last_day")
     years = (
         pl.when(first // YEAR == last // YEAR)
@@ -85,7 +82,7 @@ def describe_members(rows: pl.LazyFrame) -> list[Row]:
     )
     described = rows.sort("first_day", "iri", nulls_last=True).select(
         "iri",
-        date=pl.when(first == last).then(written(first)).otherwise(years),
+        date=pl.when(first == last).then(iso(date_of(first))).otherwise(years),
         name=pl.coalesce(
             "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
         ),

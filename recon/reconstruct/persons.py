@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from recon.normalise.dates import MONTH, YEAR, precision
+from recon.normalise.dates import YEAR, date_of, precision
 from recon.normalise.distinct import map_distinct
 from recon.normalise.spelling import search_words
 
@@ -18,8 +18,7 @@ def canonical_values(members: pl.DataFrame) -> pl.DataFrame:
         vote=pl.when(_part.is_in(["newborn", "spouse"])).then(_OWN_RECORD_VOTES).otherwise(1)
     )
     is_exact = pl.col("first_day") == pl.col("last_day")
-    day = pl.col("first_day")
-    record_date = pl.when(is_exact).then(day // YEAR * 10000 + (day % YEAR // MONTH + 1) * 100 + day % MONTH + 1)
+    record_date = pl.when(is_exact).then(date_of(pl.col("first_day")))
     members = members.with_columns(
         pl.coalesce(event, pl.when((pl.col("kind") == event) & (_part == part)).then(record_date))
         for event, part in (("baptism", "newborn"), ("burial", "deceased"))

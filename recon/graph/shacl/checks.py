@@ -68,23 +68,18 @@ class Compiler:
 
     def _message(self, shape: Term) -> str | None:
         messages = self._shapes.about(shape).get("sh:message", ())
-        return (
-            min(messages, key=lambda text: getattr(text, "language", "") not in (None, "en")).value
-            if messages
-            else None
-        )  # type: ignore[no-any-return]
+        english_first = sorted(messages, key=lambda text: getattr(text, "language", "") not in (None, "en"))
+        return str(english_first[0].value) if messages else None
 
     def _with_subclasses(self, name: Term) -> list[str]:
         if not isinstance(name, NamedNode):
             raise Unsupported
-        found, step = (
-            [str(name)],
-            f"SELECT DISTINCT ?below {{{{ GRAPH ?graph {{{{ ?below {term('rdfs:subClassOf')} {{}} }}}} }}}}",
-        )
+        found = [str(name)]
         for above in found:
             if above.startswith("_:"):
                 raise Unsupported
-            found += [below for below in select_terms(self._store, step.format(above))["below"] if below not in found]
+            step = f"SELECT DISTINCT ?below {{ GRAPH ?graph {{ ?below {term('rdfs:subClassOf')} {above} }} }}"
+            found += [below for below in select_terms(self._store, step)["below"] if below not in found]
         return found
 
     def _is_instance(self, name: Term) -> str:
@@ -102,7 +97,8 @@ class Compiler:
             return f"{{ {focus} }} MINUS {{ {enough} }}" if count else None
         if name == "sh:uniqueLang":
             several = _having(f"{{ {focus} }} LATERAL {{ {has_value} }}", "COUNT(?value) > 1")
-            twice = f'?this {path} ?one, ?other FILTER(LANG(?one) != "" && LANG(?one) = LANG(?other) && !sameTerm(?one, ?other))'
+            alike = 'LANG(?one) != "" && LANG(?one) = LANG(?other) && !sameTerm(?one, ?other)'
+            twice = f"?this {path} ?one, ?other FILTER({alike})"
             return f"{{ {several} }} LATERAL {{ {twice} }}" if str(value).startswith('"true"') else None
         if name == "sh:class":
             return f"{{ {has_value} MINUS {{ {self._is_instance(value)} }} }} LATERAL {{ {focus} }}"
@@ -110,7 +106,8 @@ class Compiler:
         if path == term("sdo:name"):
             # Everything has a name, so here the targets are the fewer.
             return f"{{ {focus} }} LATERAL {{ {has_value} }} {test}"
-        return f"{{ {{ SELECT DISTINCT ?value {{ [] {path} ?value }} }} {test} }} LATERAL {{ {has_value} }} LATERAL {{ {focus} }}"
+        wrong = f"{{ SELECT DISTINCT ?value {{ [] {path} ?value }} }} {test}"
+        return f"{{ {wrong} }} LATERAL {{ {has_value} }} LATERAL {{ {focus} }}"
 
     def _test(self, name: str, value: Term, depth: int = 0) -> str:
         """An expression that holds for a `?value` that meets the constraint."""
@@ -136,7 +133,7 @@ class Compiler:
         raise Unsupported
 
     def _sparql_check(self, shape: Term, constraint: Term, focus: str) -> Check:
-        """Only a query that says so can run for all nodes at once. A cycle is found from the edges, which is quicker."""
+        """Only a query that says so can run for all nodes at once. Cycles are found from the edges."""
         said = self._shapes.about(constraint)
         details = (
             self._name(shape),

@@ -24,7 +24,7 @@ def validate_with_pyshacl(store: Store, shapes: Shapes, chosen: Sequence[Term]) 
     ]
     shapes_graph = rdflib.Graph().parse(data=serialize(kept, format=RdfFormat.N_TRIPLES), format="nt")
     try:
-        _, report, _ = pyshacl.validate(store, shacl_graph=shapes_graph, inplace=True)
+        _, report, _ = pyshacl.validate(store, shacl_graph=shapes_graph, inplace=True)  # type: ignore[arg-type]
     except (ReportableRuntimeError, ValueError, TypeError) as error:
         raise InputError(f"pySHACL cannot run these shapes: {error}") from error
     if not isinstance(report, rdflib.Graph):

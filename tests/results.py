@@ -1,0 +1,58 @@
+"""Reads a result back the way a user does: with SPARQL, or from an export."""
+
+from functools import cached_property
+from pathlib import Path
+
+import pyshacl
+import rdflib
+
+ROOT = Path(__file__).parent.parent
+
+
+class Linked:
+    def __init__(self, project, report):
+        self.project, self.report = project, report
+
+    @cached_property
+    def person_of(self):
+        return memberships(self.project)
+
+    def are_one(self, *observations):
+        return len({self.person_of[iri] for iri in observations}) == 1
+
+    def are_apart(self, *observations):
+        return len({self.person_of[iri] for iri in observations}) == len(observations)
+
+    def values(self, observation, path):
+        """The values of a property path from the observation's person."""
+        answer = self.project.query(f"SELECT ?value {{ <{self.person_of[observation]}> {path} ?value }}")
+        return sorted(answer["value"])
+
+    def outcomes(self, a, b):
+        return {row["feature"]: row["outcome"] for row in self.project.explain(a, b).features}
+
+
+def memberships(project):
+    query = "SELECT ?o ?p { GRAPH ?g { ?p prov:wasGeneratedBy/recon:profile [] ; prov:wasDerivedFrom ?o } }"
+    return dict(project.query(query).iter_rows())
+
+
+def clusters(person_of):
+    groups = {}
+    for observation, person in person_of.items():
+        groups.setdefault(person, set()).add(observation)
+    return set(map(frozenset, groups.values()))
+
+
+def official_violations(project, shared):
+    """The messages of the official PiCo shapes about an export with sources."""
+    project.export("official.nt", with_sources=True, include_living=True)
+    data = rdflib.Graph().parse(project.folder / "official.nt")
+    _, report, _ = pyshacl.validate(data, shacl_graph=str(shared / "standards/pico/pico_shacl.ttl"))
+    results = report.subjects(rdflib.SH.resultSeverity, rdflib.SH.Violation)
+    return sorted(
+        {
+            f"{report.value(each, rdflib.SH.resultPath)}: {report.value(each, rdflib.SH.resultMessage)}"
+            for each in results
+        }
+    )
