@@ -21,6 +21,11 @@ def _is_firm(w: World, pool: int) -> bool:
 
 
 @inner
+def _birth_width(pools: Array, pool: int) -> int:
+    return cell(pools, pool, at.BORN_LAST) - cell(pools, pool, at.BORN_FIRST)
+
+
+@inner
 def is_slip(one: int, other: int, slip_days: int) -> bool:
     """Whether two days differ as a miscopied date does: by a few days, in the month alone, or by one year."""
     apart = abs(one - other)
@@ -64,6 +69,8 @@ def birth(w: World, a: int, b: int) -> Finding:
         return _birth_days(w, a, b), 0
     is_firm = _is_firm(w, a) and _is_firm(w, b)
     if gap <= w.settings[Setting.SLIP_DAYS.value]:
+        if max(_birth_width(w.pools, a), _birth_width(w.pools, b)) <= MONTH:
+            return Outcome.BIRTH__SAME_MONTH, 0
         return Outcome.BIRTH__SAME_YEAR, _overlap_rarity(w, a, b, at.BORN_FIRST, YEAR // 2)
     if gap <= YEAR:
         return Outcome.BIRTH__FIRM_YEAR_APART if is_firm else Outcome.BIRTH__YEAR_APART, 0

@@ -53,6 +53,7 @@ class Outcome(IntEnum):
     BIRTH__MONTHS_APART = auto()
     BIRTH__DATE_CONFLICT = auto()
     BIRTH__FIRM_DATE_CONFLICT = auto()
+    BIRTH__SAME_MONTH = auto()
     BIRTH__SAME_YEAR = auto()
     BIRTH__YEAR_APART = auto()
     BIRTH__FIRM_YEAR_APART = auto()

@@ -20,7 +20,8 @@ def with_life_days(people: People, profile: Profile) -> pl.DataFrame:
     trust, delay = profile.trust, profile.records["baptism_delay_days"]
     rows = people.rows.with_columns(
         is_adult=relations.has(people.kin, people.rows.height, relations.CHILD, *relations.PARTNERS)
-        | _part.is_in(["spouse", "new_parent"]).fill_null(False)
+        | _part.is_in(["spouse", "new_parent"]).fill_null(False),
+        has_parent=relations.has(people.kin, people.rows.height, relations.PARENT),
     )
     birth, age = pl.col("birth"), pl.col("least_age")
     is_newborn, is_deceased = _part == "newborn", _part == "deceased"
@@ -75,6 +76,8 @@ def pool_columns(profile: Profile) -> dict[int, pl.Expr]:
         .then(pl.lit("new_father"))
         .when(_part.is_in(["spouse", "witness"]))
         .then(_part.cast(pl.String))
+        .when((pl.col("kind") == "burial") & (_part == "deceased") & pl.col("has_parent") & ~pl.col("is_adult"))
+        .then(pl.lit("buried_child"))
         .when((pl.col("kind") == "notarial") & ~pl.col("is_adult"))
         .then(pl.lit("party"))
         .when(pl.col("is_adult") | pl.col("kind").is_in(["tax", "directory"]))

@@ -1,0 +1,55 @@
+"""Runs a command in a process of its own, and measures it."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+TOWNS = {"village": (500, 1), "town": (5000, 1), "noisy town": (5000, 2), "city": (27600, 1)}
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    gigabytes: float
+    answer: object
+
+
+def python(folder, *arguments):
+    """`answer` is the JSON that the command prints, if any. recon uses threads, so one process holds all its memory."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=folder, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds, process.returncode = time.perf_counter() - started, status
+        output.seek(0)
+        errors.seek(0)
+        if status:
+            sys.exit(f"{arguments} failed: {errors.read()}")
+        text = output.read()
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Measured(seconds, peak / 1e9, json.loads(text) if text.startswith(("{", "[")) else None)
+
+
+def recon(folder, *arguments):
+    return python(folder, "-m", "recon", *arguments, "--json")
+
+
+def script(folder, name, *arguments):
+    return python(folder, Path(__file__).parent.resolve() / name, *arguments)
+
+
+def simulate(folder, name, seed):
+    size, noise = TOWNS[name]
+    call = f"write_town(Path('.'), {size}, {seed}, {noise})"
+    python(folder, "-c", f"from pathlib import Path; from recon.simulate import write_town; {call}")
+
+
+def print_table(header, rows):
+    for row in (header, ["---"] * len(header), *rows):
+        print("|", " | ".join(map(str, row)), "|", flush=True)
+    print()

@@ -1,0 +1,84 @@
+"""Times every command and stage, beside Oxigraph's bare load and Splink in the same run. Prints Markdown.
+
+usage: python benchmarks/speed.py [--seed N] [village] [town] [city]
+"""
+
+import argparse
+import gzip
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from measure import TOWNS, print_table, python, recon, script, simulate
+
+SOURCE = "observations.nt.gz"
+RUNS = 10
+
+
+def disk_used(folder):
+    """Generations share files through hard links."""
+    files = {(stat := path.stat()).st_ino: stat.st_size for path in folder.rglob("*") if path.is_file()}
+    return sum(files.values()) / 1e9
+
+
+def write_addition(folder, triples):
+    """The first hundredth of the source, under other IRIs."""
+    with gzip.open(folder / SOURCE, "rb") as lines:
+        (folder / "addition.nt").write_bytes(
+            b"".join(islice(lines, triples // 100)).replace(b"//example.", b"//added.")
+        )
+
+
+def measure(folder, with_disk):
+    steps = {"floor": script(folder, "floor.py", SOURCE), "Splink": script(folder, "splink_peer.py", ".")}
+    steps |= {"load": recon(folder, "load", SOURCE), "link": recon(folder, "link")}
+    steps |= {"load, unchanged": recon(folder, "load", SOURCE), "link, unchanged": recon(folder, "link")}
+    (folder / "changed.toml").write_text("[features.occupation]\nother = -1.5\n")
+    steps["link --dry-run, a weight changed"] = recon(folder, "link", "--dry-run", "--profile", "changed.toml")
+    steps["export to .nq.gz"] = recon(folder, "export", "lives.nq.gz")
+    steps["find"] = recon(folder, "find", "Jan de Jong")
+    one, other = (person["iri"] for person in steps["find"].answer[:2])
+    steps |= {"show": recon(folder, "show", one), "explain": recon(folder, "explain", one, other)}
+    steps["--help"] = python(folder, "-m", "recon", "--help")
+    disk = {1: disk_used(folder / "store")}
+    for run in range(2, RUNS + 1) if with_disk else ():
+        recon(folder, "link", "--force")
+        disk[run] = disk_used(folder / "store")
+    write_addition(folder, steps["load"].answer["sources"][0]["triples"])
+    steps["load of 1% more"] = recon(folder, "load", "addition.nt")
+    return steps, disk
+
+
+def report(name, steps, disk):
+    floor, peer = (steps[each].answer["seconds"] for each in ("floor", "Splink"))
+    observations = steps["link"].answer["observations"]
+    print(f"## {name}: {observations:,} observations\n")
+    rows = []
+    for step, measured in steps.items():
+        seconds = {"floor": floor, "Splink": peer}.get(step, measured.seconds)
+        rows.append((step, f"{seconds:.2f}", f"{seconds / floor:.2f}", f"{measured.gigabytes:.2f}"))
+        for stage, taken in measured.answer["timings"].items() if step in ("load", "link") else ():
+            rows.append((f"{step}: {stage}", f"{taken:.2f}", f"{taken / floor:.2f}", ""))
+    print_table(("step", "seconds", "floors", "peak GB"), rows)
+    total = steps["load"].seconds + steps["link"].seconds
+    print(f"load and link: {total / floor:.2f} floors, {total / observations * 1e6:.0f} microseconds an observation")
+    print(f"match: {steps['link'].answer['timings']['match'] / peer:.2f} of Splink")
+    print("disk:", ", ".join(f"{disk[run]:.3f} GB after run {run}" for run in (1, 2, RUNS) if run in disk), end="\n\n")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("towns", nargs="*", default=["village", "town", "city"], help=", ".join(TOWNS))
+    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--skip-disk", action="store_true", help=f"do not link {RUNS} times to watch the disk")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as warm_up:
+        python(warm_up, "-m", "recon", "demo")
+    for name in options.towns:
+        with tempfile.TemporaryDirectory() as folder:
+            simulate(folder, name, options.seed)
+            report(name, *measure(Path(folder), not options.skip_disk))
+
+
+if __name__ == "__main__":
+    main()
