@@ -9,9 +9,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from measure import TOWNS, print_table, recon, script, simulate
-
-FIGURES = ("precision", "recall", "f1", "whole_lives")
+from measure import FIGURES, TOWNS, print_table, recon, script, simulate
 
 
 def measure(name, seed, folder):

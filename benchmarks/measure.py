@@ -9,6 +9,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+FIGURES = ("precision", "recall", "f1", "whole_lives")
 TOWNS = {"village": (500, 1), "town": (5000, 1), "noisy town": (5000, 2), "city": (27600, 1)}
 
 

@@ -9,7 +9,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from measure import TOWNS, print_table, python, recon, script, simulate
+from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate
 
 SOURCE = "observations.nt.gz"
 RUNS = 10
@@ -39,6 +39,7 @@ def measure(folder, with_disk):
     steps["find"] = recon(folder, "find", "Jan de Jong")
     one, other = (person["iri"] for person in steps["find"].answer[:2])
     steps |= {"show": recon(folder, "show", one), "explain": recon(folder, "explain", one, other)}
+    steps["evaluate"] = recon(folder, "evaluate", "--truth", "truth.csv.gz")
     steps["--help"] = python(folder, "-m", "recon", "--help")
     disk = {1: disk_used(folder / "store")}
     for run in range(2, RUNS + 1) if with_disk else ():
@@ -63,13 +64,15 @@ def report(name, steps, disk):
     total = steps["load"].seconds + steps["link"].seconds
     print(f"load and link: {total / floor:.2f} floors, {total / observations * 1e6:.0f} microseconds an observation")
     print(f"match: {steps['link'].answer['timings']['match'] / peer:.2f} of Splink")
+    for name, step in (("recon", "evaluate"), ("Splink", "Splink")):
+        print(f"{name}:", ", ".join(f"{figure} {steps[step].answer[figure]}" for figure in FIGURES))
     print("disk:", ", ".join(f"{disk[run]:.3f} GB after run {run}" for run in (1, 2, RUNS) if run in disk), end="\n\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("towns", nargs="*", default=["village", "town", "city"], help=", ".join(TOWNS))
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=21)
     parser.add_argument("--skip-disk", action="store_true", help=f"do not link {RUNS} times to watch the disk")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as warm_up:

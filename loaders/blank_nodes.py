@@ -19,6 +19,13 @@ def with_own_labels(chunk: bytes, prefix: str) -> bytes:
     return join_lines(split_terms(chunk).with_columns(pl.col("subject", "object").str.replace("^_:", f"_:{prefix}_")))
 
 
+def as_iris(chunk: bytes) -> bytes:
+    """`<_:b1>` for `_:b1`. Oxigraph renames blank nodes at each load, and so would part the triples of one node."""
+    if b"_:" not in chunk:
+        return chunk
+    return join_lines(split_terms(chunk).with_columns(pl.col("subject", "object").str.replace("^_:.*", "<$0>")))
+
+
 def blank_statements(chunk: bytes) -> pl.DataFrame:
     return split_terms(chunk).filter(pl.col("subject").str.starts_with("_:"))
 

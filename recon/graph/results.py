@@ -18,10 +18,23 @@ def select_terms(store: Store, query: str, graphs: Sequence[str] | None = None) 
 def terms_of(solutions: QuerySolutions) -> pl.DataFrame:
     if not solutions.variables:
         return pl.DataFrame()
-    answer = solutions.serialize(format=QueryResultsFormat.TSV)
-    assert answer is not None
-    table = pl.read_csv(answer, separator="\t", quote_char=None, infer_schema=False)
-    return table.rename(lambda name: name.removeprefix("?"))
+    return read_terms([_rows(solutions)], [variable.value for variable in solutions.variables])
+
+
+def _rows(solutions: QuerySolutions) -> bytes:
+    return (solutions.serialize(format=QueryResultsFormat.TSV) or b"").partition(b"\n")[2]
+
+
+def answer_rows(store: Store, query: str) -> bytes:
+    """The lines of an answer without their header, for `read_terms`."""
+    solutions = store.query(query)
+    assert isinstance(solutions, QuerySolutions)
+    return _rows(solutions)
+
+
+def read_terms(rows: Sequence[bytes], columns: Sequence[str]) -> pl.DataFrame:
+    lines = b"".join(["\t".join(columns).encode() + b"\n", *rows])
+    return pl.read_csv(lines, separator="\t", quote_char=None, infer_schema=False)
 
 
 def node(term: pl.Expr) -> pl.Expr:

@@ -6,9 +6,9 @@ import numpy as np
 
 from recon.match import layout as at
 from recon.match.blocking import Blocks
-from recon.match.kernel import in_threads, kernel
+from recon.match.kernel import in_threads, inner, kernel, prefetch
 from recon.match.layout import Array, World
-from recon.match.lookup import widened
+from recon.match.lookup import fetch_facts, fetch_pool, widened
 from recon.match.outcomes import Outcome
 from recon.match.score import THOROUGH, compare
 from recon.match.sheet import OUTCOME, new_sheet
@@ -67,7 +67,13 @@ def _score_entries(
     kept = pairs = 0
     while entry < end and kept < _BATCH:
         pool = widened(blocks.pools[entry])
-        for place in range(blocks.first[entry], blocks.stop[entry]):
+        _fetch_ahead(w, blocks, entry, end)
+        stop = widened(blocks.stop[entry])
+        for place in range(blocks.first[entry], stop):
+            if place + 2 < stop:
+                fetch_pool(w.pools, widened(blocks.members[place + 2]))
+            if place + 1 < stop:
+                fetch_facts(w.pools, w.facts, widened(blocks.members[place + 1]))
             other = widened(blocks.members[place])
             if (other > pool or (blocks.seeks[entry] and other != pool)) and seen[other] != pool + 1:
                 seen[other] = pool + 1
@@ -79,6 +85,17 @@ def _score_entries(
                     kept += 1
         entry += 1
     return entry, kept, pairs
+
+
+@inner
+def _fetch_ahead(w: World, blocks: Blocks, entry: int, end: int) -> None:
+    """The first members of the next entries, in the steps that lead to their facts."""
+    if entry + 3 < end:
+        prefetch(blocks.members[:, None], blocks.first[entry + 3], 0)
+        fetch_pool(w.pools, widened(blocks.members[blocks.first[entry + 2]]))
+        first = blocks.first[entry + 1]
+        fetch_facts(w.pools, w.facts, widened(blocks.members[first]))
+        fetch_pool(w.pools, widened(blocks.members[min(first + 1, blocks.stop[entry + 1] - 1)]))
 
 
 def outcomes_of(world: World, a: Array, b: Array, like: Outcome, threads: int) -> Array:

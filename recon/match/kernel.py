@@ -10,7 +10,9 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Result = TypeVar("Result")
@@ -47,6 +49,23 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Compiles a function that kernels call."""
     return cast(Function, register_jitable(no_cfunc_wrapper=True, **_OPTIONS)(function))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_context: Any, array: Any, row: Any, column: Any) -> Any:
+    """Asks the processor for a cell of a table ahead of its use. Pools are far apart, and waiting for one is slow."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        table = context.make_array(array)(context, builder, arguments[0])
+        cell = builder.bitcast(
+            cgutils.get_item_pointer(context, builder, array, table, arguments[1:]), cgutils.voidptr_t
+        )
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        # To read, to keep in every cache, and data rather than code.
+        hints = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [cell, *hints])
+
+    return numba.void(array, numba.intp, numba.intp), generate
 
 
 def in_threads(threads: int, count: int, work: Callable[[int, int], Result]) -> list[Result]:

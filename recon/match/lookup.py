@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from recon.match import layout as at
-from recon.match.kernel import inner
+from recon.match.kernel import inner, prefetch
 from recon.match.layout import Array
 from recon.match.outcomes import Outcome
 
+_CELLS_IN_A_CACHE_LINE, _FACTS_FETCHED = 16, 24
 Finding = tuple[Outcome, int]
 
 
@@ -82,3 +83,19 @@ def worth(points: Array, finding: Finding) -> int:
     row = finding[0].value
     rarity = min(finding[1], cell(points, row, at.MOST_RARITY))
     return cell(points, row, at.POINTS) + rarity * cell(points, row, at.RARITY_SHARE) // 100
+
+
+@inner
+def fetch_pool(pools: Array, pool: int) -> None:
+    for column in range(0, at.POOL_COLUMNS + _CELLS_IN_A_CACHE_LINE - 1, _CELLS_IN_A_CACHE_LINE):
+        prefetch(pools, pool, column)
+
+
+@inner
+def fetch_facts(pools: Array, facts: Array, pool: int) -> None:
+    """The first facts of a pool that has been fetched itself."""
+    first = cell(pools, pool, at.FIRST_KIND)
+    for fact in range(
+        first, min(cell(pools, pool, at.END_OF_KINDS), first + _FACTS_FETCHED), _CELLS_IN_A_CACHE_LINE // 4
+    ):
+        prefetch(facts, fact, 0)

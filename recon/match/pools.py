@@ -9,12 +9,13 @@ from recon.match.compare_life import has_birth
 from recon.match.compare_names import is_initials
 from recon.match.kernel import in_threads, inner, kernel
 from recon.match.layout import Array, World
-from recon.match.lookup import cell, span
+from recon.match.lookup import cell, fetch_facts, fetch_pool, span, widened
 from recon.match.outcomes import Setting
 from recon.normalise.dates import YEAR
 
 # Each thread merges in spare rows behind the others. Memory that is never touched costs nothing.
 SPARE_POOLS, SPARE_FACTS = 1 << 18, 1 << 23
+_AHEAD = 4
 
 
 def allocate(pools: int, facts: int, threads: int) -> tuple[Array, Array]:
@@ -45,6 +46,9 @@ def _regroup(
     old: World, new: World, labels: Array, parts: Array, bounds: Array, start: int, stop: int, free: int
 ) -> None:
     for pool in range(start, stop):
+        for ahead in range(bounds[pool] + _AHEAD, min(bounds[pool + 1] + _AHEAD, len(parts) - _AHEAD)):
+            fetch_pool(old.pools, widened(parts[ahead + _AHEAD]))
+            fetch_facts(old.pools, old.facts, widened(parts[ahead]))
         free = combine(old, parts[bounds[pool] : bounds[pool + 1]], labels, new, pool, free)
 
 

@@ -1,5 +1,6 @@
 """The observation table: one row per observation, numbered in the order of the IRIs."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import polars as pl
@@ -29,10 +30,12 @@ class Observations:
 def read_records(statements: Statements) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The rows and the kin, with names still as stated."""
     nodes = statements.has("is_observation").arg_true()
-    kin = relations.stated_kin(statements, _numbering(statements, nodes))
     rows = pl.DataFrame({"node": nodes, "iri": statements.nodes.gather(nodes)})
-    for columns in (stated_names, fact_columns, source_columns):
-        rows = rows.hstack(columns(statements, nodes))
+    # Each reader alternates between polars and Python, so two at once keep two cores busy.
+    with ThreadPoolExecutor(2) as executor:
+        readings = [executor.submit(read, statements, nodes) for read in (source_columns, fact_columns, stated_names)]
+        kin = executor.submit(relations.stated_kin, statements, _numbering(statements, nodes)).result()
+    rows = pl.concat([rows, *(reading.result() for reading in readings)], how="horizontal")
     rows = with_regions(with_record_dates(with_deeds(with_parts(rows, kin))))
     kin = pl.concat([kin, relations.parents_of_the_deceased(rows, kin)])
     has_relatives = relations.marked(pl.concat([kin["observation"], kin["relative"]]), rows.height)

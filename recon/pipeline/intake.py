@@ -10,7 +10,6 @@ import polars as pl
 
 from recon import __version__
 from recon.graph.extract import extract, extraction_version
-from recon.graph.store import Graphs, opened
 from recon.ledger.generation import Generation, Source
 from recon.loaders import blank_nodes, read_file
 from recon.loaders.lines import Reject
@@ -68,9 +67,9 @@ def write_copy(path: Path, files: Sequence[Path], name: str, copy: Path, skip_ba
     return {"triples": triples, "rejected_lines": len(rejects), "version": __version__}
 
 
-def extract_source(graphs: Graphs, source: Source, copy: Path, threads: int) -> tuple[Statements, dict[str, int]]:
+def extract_copy(copy: Path) -> tuple[Statements, dict[str, int]]:
     """Extracts, and keeps the result beside the copy."""
-    statements, ignored = extract(graphs.store, source.graph, threads)
+    statements, ignored = extract(map(blank_nodes.as_iris, read_chunks(copy / TRIPLES)))
     partial = copy / f"partial-{os.getpid()}"
     partial.mkdir(exist_ok=True)
     statements.write(partial)
@@ -78,20 +77,17 @@ def extract_source(graphs: Graphs, source: Source, copy: Path, threads: int) -> 
     return statements, ignored
 
 
-def statements_by_source(generation: Generation, threads: int) -> dict[str, Statements]:
+def statements_by_source(generation: Generation) -> dict[str, Statements]:
     """From each source's cache, which is made again if the extraction queries have changed."""
     found, version = {}, extraction_version()
     for source in generation.sources:
         copy = generation.copy_of(source)
-        if not (copy / version).exists():
-            with opened(generation.graphs) as graphs:
-                extract_source(graphs, source, copy, threads)
-        found[source.name] = Statements.read(copy / version)
+        found[source.name] = Statements.read(copy / version) if (copy / version).exists() else extract_copy(copy)[0]
     return found
 
 
-def read_statements(generation: Generation, threads: int) -> Statements:
-    return Statements.union(list(statements_by_source(generation, threads).values()))
+def read_statements(generation: Generation) -> Statements:
+    return Statements.union(list(statements_by_source(generation).values()))
 
 
 def summarise(statements: Statements, ignored: dict[str, int]) -> dict[str, Any]:

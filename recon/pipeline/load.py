@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from recon.config import SETTINGS_FILE, Settings
 from recon.errors import InputError, StoreError
 from recon.export.provenance import source_provenance
-from recon.graph.extract import counts
+from recon.graph.extract import count_classes
 from recon.graph.store import Graphs, building
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Source
@@ -47,7 +48,7 @@ def load(settings: Settings, paths: Sequence[Path], skip_bad_lines: bool, stages
             sources[name] = Source(name, place, digest, key, now(), summary | {"other_files": len(others)})
             statuses[name] = "replaced" if name in before else "loaded"
         if sources != before:
-            sources = _build(folder, list(sources.values()), settings.threads, stages)
+            sources = _build(folder, list(sources.values()), stages)
         return LoadReport(
             [source_report(sources[name], folder, status) for name, status in statuses.items()], stages.timings
         )
@@ -67,51 +68,50 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
                 raise StoreError(f"No source is called {name}. Loaded are: {', '.join(by_name)}.")
             gone[source.name] = source_report(source, folder, "unloaded")
         if kept := [source for source in loaded if source.name not in gone]:
-            _build(folder, kept, settings.threads, stages)
+            _build(folder, kept, stages)
         else:
             folder.ledger.commit({"sources": None})
         return LoadReport(list(gone.values()), stages.timings)
 
 
-def _build(folder: StoreFolder, sources: list[Source], threads: int, stages: Stages) -> dict[str, Source]:
+def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[str, Source]:
     """Adds to a copy of the current store. Deleting a graph costs more than loading the others again."""
     base = folder.current("sources")
     if base and not all(source in sources for source in base.sources):
         base = None
     missing = [source for source in sources if not base or source not in base.sources]
     generation = folder.new_generation()
-    with building(generation.graphs, base.graphs if base else None) as graphs:
+    with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
+        understood = executor.map(lambda source: _understood(source, folder), sources)
         for number, source in enumerate(missing):
-            with stages.timed("store", f"Storing {source.name}", 0.15 + 0.6 * number / len(missing)):
+            with stages.timed("store", f"Storing {source.name}", 0.15 + 0.7 * number / len(missing)):
                 graphs.add(source.graph, read_chunks(folder.copies / source.key / intake.TRIPLES))
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
         if added > _SHARE_WORTH_COMPACTING * total:
-            with stages.timed("store", "Compacting the store", 0.7):
+            with stages.timed("store", "Compacting the store", 0.85):
                 graphs.compact()
-        with stages.timed("extract", "Extracting observations", 0.75):
-            sources = [
-                _understood(graphs, source, folder, threads)
-                for source in sorted(sources, key=lambda source: source.name)
-            ]
+        with stages.timed("extract", "Extracting observations", 0.95):
+            sources = sorted(understood, key=lambda source: source.name)
+        for source in sources:
+            _check_has_observations(source, graphs)
         graphs.replace_small(SOURCES_GRAPH, source_provenance(sources))
     generation.seal(sources)
     folder.ledger.commit({"sources": generation.number})
     return {source.name: source for source in sources}
 
 
-def _understood(graphs: Graphs, source: Source, folder: StoreFolder, threads: int) -> Source:
+def _understood(source: Source, folder: StoreFolder) -> Source:
     if "observations" in source.summary:
         return source
-    summary = source.summary | intake.summarise(
-        *intake.extract_source(graphs, source, folder.copies / source.key, threads)
-    )
-    if not summary["observations"]:
-        classes = ", ".join(
-            f"{count:,} {shorten(name)}" for name, count in counts(graphs.store, "classes", source.graph).items()
-        )
+    return replace(source, summary=source.summary | intake.summarise(*intake.extract_copy(folder.copies / source.key)))
+
+
+def _check_has_observations(source: Source, graphs: Graphs) -> None:
+    if not source.summary["observations"]:
+        found = count_classes(graphs.store, source.graph)
+        classes = ", ".join(f"{count:,} {shorten(name)}" for name, count in found.items())
         raise InputError(
-            f"{source.path} holds no picom:PersonObservation. Found {summary['triples']:,} triples"
+            f"{source.path} holds no picom:PersonObservation. Found {source.summary['triples']:,} triples"
             f"{', with ' + classes if classes else ''}. Nothing was loaded. To add it to observations in other files, "
             "load the folder that holds them all."
         )
-    return replace(source, summary=summary)

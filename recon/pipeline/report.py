@@ -18,7 +18,7 @@ def report(settings: Settings, path: Path) -> Path:
     with StoreFolder(settings.store).reading() as generation:
         source_of = pl.concat(
             pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": name})
-            for name, statements in statements_by_source(generation, settings.threads).items()
+            for name, statements in statements_by_source(generation).items()
         )
         page = render_report(generation, source_of)
     with replacing(path) as file:

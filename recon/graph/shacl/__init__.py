@@ -14,7 +14,7 @@ from recon.graph.shacl.shapes import Shapes
 def validate(store: Store, files: Sequence[Path], graphs: Sequence[str], threads: int) -> list[Finding]:
     """What breaks the shapes in these graphs. The class of a value may be stated in any graph of the store."""
     shapes = Shapes(files)
-    compiler = Compiler(shapes, store)
+    compiler = Compiler(shapes, store, graphs)
     checks, others = [], []
     for shape in shapes.targeting():
         try:

@@ -4,7 +4,7 @@ Each pattern first finds what is wrong, over distinct values and without decodin
 asks whether the node is a target.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pyoxigraph import Literal, NamedNode, Store
 
@@ -18,6 +18,8 @@ _NODE_KINDS = {"IRI": "isIRI(?value)", "Literal": "isLiteral(?value)", "BlankNod
 _CASTS = ("boolean", "integer", "decimal", "double", "float", "date", "dateTime", "time", "gYear", "gYearMonth")
 _UNCHECKED = (term("xsd:string"), term("xsd:anyURI"), term("rdf:langString"))
 _TYPE = term("rdf:type")
+# For these the targets are fewer than the values, so a check starts from the targets.
+_ON_NEARLY_EVERYTHING = (term("sdo:name"), term("sdo:familyName"))
 
 
 class Unsupported(Exception):
@@ -25,8 +27,8 @@ class Unsupported(Exception):
 
 
 class Compiler:
-    def __init__(self, shapes: Shapes, store: Store) -> None:
-        self._shapes, self._store = shapes, store
+    def __init__(self, shapes: Shapes, store: Store, graphs: Sequence[str]) -> None:
+        self._shapes, self._store, self._graphs = shapes, store, graphs
 
     def checks(self, shape: Term) -> Iterator[Check]:
         said = self._constraints(shape)
@@ -34,6 +36,8 @@ class Compiler:
         if not classes or self._shapes.is_class(shape) or said.keys() - {"sh:property", "sh:sparql"}:
             raise Unsupported
         focus = " UNION ".join(f"{{ ?this {_TYPE} {name} }}" for name in classes)
+        if not self._count(focus, 1):
+            return
         for constraint in said.get("sh:sparql", ()):
             yield self._sparql_check(shape, constraint, focus)
         for inner in said.get("sh:property", ()):
@@ -49,6 +53,10 @@ class Compiler:
                         yield Check(
                             pattern, self._name(inner, shape), str(path), component, self._severity(inner), message
                         )
+
+    def _count(self, pattern: str, most: int) -> int:
+        query = f"SELECT (COUNT(*) AS ?count) {{ SELECT * {{ {pattern} }} LIMIT {most} }}"
+        return int(select_terms(self._store, query, self._graphs).item())
 
     def _constraints(self, shape: Term) -> dict[str, list[Term]]:
         return {
@@ -96,17 +104,16 @@ class Compiler:
             enough = f"?this {path} []" if count == 1 else _having(has_value, f"COUNT(DISTINCT ?value) >= {count}")
             return f"{{ {focus} }} MINUS {{ {enough} }}" if count else None
         if name == "sh:uniqueLang":
-            several = _having(f"{{ {focus} }} LATERAL {{ {has_value} }}", "COUNT(?value) > 1")
+            several = _having(_joined(focus, has_value), "COUNT(?value) > 1")
             alike = 'LANG(?one) != "" && LANG(?one) = LANG(?other) && !sameTerm(?one, ?other)'
             twice = f"?this {path} ?one, ?other FILTER({alike})"
             return f"{{ {several} }} LATERAL {{ {twice} }}" if str(value).startswith('"true"') else None
         if name == "sh:class":
             return f"{{ {has_value} MINUS {{ {self._is_instance(value)} }} }} LATERAL {{ {focus} }}"
-        test = f"FILTER(!COALESCE({self._test(name, value)}, false))"
-        if path == term("sdo:name"):
-            # Everything has a name, so here the targets are the fewer.
-            return f"{{ {focus} }} LATERAL {{ {has_value} }} {test}"
-        wrong = f"{{ SELECT DISTINCT ?value {{ [] {path} ?value }} }} {test}"
+        test = f"!COALESCE({self._test(name, value)}, false)"
+        if path in _ON_NEARLY_EVERYTHING:
+            return f"{_joined(focus, has_value)} BIND({test} AS ?isWrong) FILTER(?isWrong)"
+        wrong = f"{{ SELECT DISTINCT ?value {{ [] {path} ?value }} }} FILTER({test})"
         return f"{{ {wrong} }} LATERAL {{ {has_value} }} LATERAL {{ {focus} }}"
 
     def _test(self, name: str, value: Term, depth: int = 0) -> str:
@@ -143,11 +150,18 @@ class Compiler:
             self._message(constraint) or "breaks sh:sparql",
         )
         if "recon:cycleOf" in said:
-            return Check(f"?this {said['recon:cycleOf'][0]} ?value LATERAL {{ {focus} }}", *details, finds_cycles=True)
+            path = said["recon:cycleOf"][0]
+            ends = (f"SELECT DISTINCT ?this {{ [] {path} ?this }}", f"SELECT DISTINCT ?value {{ ?value {path} [] }}")
+            return Check(_joined(_joined(ends[0], f"?this {path} ?value"), ends[1]), *details, cycles_of=focus)
         if "recon:setWise" not in said:
             raise Unsupported
         prologue, _, query = said["sh:select"][0].value.partition("SELECT")
         return Check(f"{{ SELECT {query} }} LATERAL {{ {focus} }}", *details, prologue=prologue)
+
+
+def _joined(*patterns: str) -> str:
+    """Oxigraph joins subqueries by hash. Its other way, a seek per row, is slow in a store that is not compacted."""
+    return " ".join(f"{{ SELECT * {{ {pattern} }} }}" for pattern in patterns)
 
 
 def _having(pattern: str, condition: str) -> str:

@@ -21,7 +21,8 @@ class Check:
     severity: str
     message: str
     prologue: str = ""
-    finds_cycles: bool = False
+    # For a search for cycles, in which `pattern` gives the edges: the pattern of the targets.
+    cycles_of: str | None = None
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ class Finding:
 def run_check(store: Store, check: Check, graphs: Sequence[str]) -> Finding:
     query = f"SELECT DISTINCT ?this ?value WHERE {{ {check.pattern} }}"
     examples: list[tuple[str, str | None]]
-    if check.finds_cycles:
-        nodes = _on_cycles(select_terms(store, query, graphs))
+    if check.cycles_of:
+        if nodes := _on_cycles(select_terms(store, query, graphs)):
+            targets = select_terms(store, f"SELECT DISTINCT ?this {{ {check.cycles_of} }}", graphs)["this"]
+            nodes = sorted(targets.filter(targets.is_in(nodes)))
         count, examples = len(nodes), [(node, None) for node in nodes[:MOST_EXAMPLES]]
     else:
         solutions = store.query(check.prologue + query, default_graph=[NamedNode(graph) for graph in graphs])
