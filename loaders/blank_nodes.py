@@ -1,22 +1,26 @@
 """Blank nodes: kept apart between files, and given a stable IRI where they are observations."""
 
-import hashlib
+import re
 
 import polars as pl
 
-from recon.loaders.ntriples import join_lines, split_terms
+from recon.rdf.ntriples import join_lines, split_terms
+from recon.rdf.terms import digests
 from recon.vocab import HTTP_SCHEMA, MINTED_OBSERVATION, term
 
 _IDENTIFIERS = (term("sdo:identifier"), f"<{HTTP_SCHEMA}identifier>", term("dcterms:identifier"))
 # Far enough to reach the name of an observation's relative, or the scan of its source.
 _DEPTH = 3
+# A line that ends in a literal has a quote after this.
+_BLANK_OBJECT = re.compile(rb'> _:(?=[^ "]+ \.\n)')
 
 
 def with_own_labels(chunk: bytes, prefix: str) -> bytes:
     """Two files that both say `_:b1` mean two nodes."""
     if b"_:" not in chunk:
         return chunk
-    return join_lines(split_terms(chunk).with_columns(pl.col("subject", "object").str.replace("^_:", f"_:{prefix}_")))
+    own = f"_:{prefix}_".encode()
+    return _BLANK_OBJECT.sub(b"> " + own, (b"\n" + chunk).replace(b"\n_:", b"\n" + own)[1:])
 
 
 def as_iris(chunk: bytes) -> bytes:
@@ -46,7 +50,7 @@ def mint_observations(statements: pl.DataFrame, source_name: str) -> pl.DataFram
         )
         said = joined.select(label="subject", content=pl.col("predicate") + value).group_by("label")
         content = said.agg(pl.col("content").sort().str.join("\n"))
-        content = content.with_columns(content=_digests(content["content"]))
+        content = content.with_columns(content=digests(content["content"]))
     stated = statements.filter(pl.col("predicate").is_in(_IDENTIFIERS), ~pl.col("object").str.starts_with("_:"))
     identifiers = stated.group_by(label="subject").agg(identifier=pl.col("object").min())
     rows = labels.join(content, on="label", maintain_order="left").join(
@@ -57,14 +61,10 @@ def mint_observations(statements: pl.DataFrame, source_name: str) -> pl.DataFram
     keys = rows.select(
         pl.format("{} {} {}", pl.lit(source_name), "key", pl.int_range(pl.len()).over("key"))
     ).to_series()
-    return rows.select("label", iri=f"<{MINTED_OBSERVATION}" + _digests(keys) + ">")
+    return rows.select("label", iri=f"<{MINTED_OBSERVATION}" + digests(keys) + ">")
 
 
 def with_iris(chunk: bytes, minted: pl.DataFrame) -> bytes:
     return join_lines(
         split_terms(chunk).with_columns(pl.col("subject", "object").replace(minted["label"], minted["iri"]))
     )
-
-
-def _digests(texts: pl.Series) -> pl.Series:
-    return pl.Series([hashlib.sha256(text.encode()).hexdigest()[:32] for text in texts], dtype=pl.String)

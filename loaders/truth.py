@@ -1,29 +1,18 @@
 """A file of known identities: a table of observation and person."""
 
-import csv
-import io
-from itertools import islice
 from pathlib import Path
 
 import polars as pl
 
 from recon.errors import InputError
-from recon.loaders.files import READ_ERRORS, open_bytes
-
-_SEPARATORS = ",;\t|"
-_LINES_ABOVE_THE_DATA = 20
+from recon.loaders.files import decoded
+from recon.loaders.members import explained
+from recon.loaders.tables.cells import text_rows
 
 
 def read_truth(path: Path, known: pl.Series) -> pl.DataFrame:
     """Rows of iri and truth. The column with `known` IRIs is the observation's, whatever its header."""
-    try:
-        with open_bytes(path) as stream:
-            text = stream.read().decode("utf-8")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from error
-    except READ_ERRORS as error:
-        raise InputError(f"Cannot read {path}: {error}.") from error
-    cells = _cells(text, path)
+    cells = _cells(path)
     is_iri = cells.select(pl.all().is_in(known.implode()).fill_null(False))
     column = max(cells.columns, key=lambda name: is_iri[name].sum())
     if not is_iri[column].any():
@@ -41,15 +30,14 @@ def read_truth(path: Path, known: pl.Series) -> pl.DataFrame:
     return pl.concat([rows, earlier.select(iri=column, truth=pl.lit(""))])
 
 
-def _cells(text: str, path: Path) -> pl.DataFrame:
-    lines = [line for line in islice(io.StringIO(text, newline=None), _LINES_ABOVE_THE_DATA) if line.strip()]
-    separator = max(_SEPARATORS, key=lambda candidate: sum(candidate in line for line in lines))
+def _cells(path: Path) -> pl.DataFrame:
     try:
-        rows = list(
-            csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
-        )
-    except csv.Error as error:
-        raise InputError(f"{path} is not valid CSV: {error}.") from error
+        with explained(str(path)), path.open("rb") as raw:
+            rows = [cells for _, cells in text_rows(decoded(raw, path), str(path), lambda cells: 0)]
+    except InputError as error:
+        if isinstance(error.__cause__, UnicodeError):
+            raise InputError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from error
+        raise
     lists = pl.Series(rows, dtype=pl.List(pl.String))
     columns = {
         str(place): lists.list.get(place, null_on_oob=True)

@@ -13,7 +13,43 @@ from recon.errors import SettingsError
 SETTINGS_FILE = "recon.toml"
 DEFAULT_BASE_IRI = "https://example.org/recon/"
 _TYPES = {"store": str, "base_iri": str, "profile": str, "threads": int, "sources": list, "name_lists": list}
+_SOURCE_OPTIONS = ("map", "encoding", "query", "place")
+_URL = re.compile(r"https?://", re.IGNORECASE)
 _BASE_IRI = re.compile(r"https?://[\w.-]+(:\d+)?(/([\w.~:@!$&()*+,;=-]|%[0-9A-Fa-f]{2})*)*/")
+
+
+@dataclass(frozen=True)
+class SourceSpec:
+    """A URL or an absolute path, and how to read it."""
+
+    location: str
+    map: Path | None = None
+    encoding: str | None = None
+    query: Path | None = None
+    place: str | None = None
+
+    @property
+    def is_url(self) -> bool:
+        return bool(_URL.match(self.location))
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {name: str(value) for name in _SOURCE_OPTIONS if (value := getattr(self, name))}
+
+
+def source_spec(folder: Path, location: object, **options: Any) -> SourceSpec:
+    """Paths are relative to `folder`."""
+    paths = {name: folder / options[name] for name in ("map", "query") if options.get(name)}
+    spec = SourceSpec(str(location) if _URL.match(str(location)) else str(folder / str(location)), **(options | paths))
+    if spec.query and spec.place:
+        raise SettingsError("Select by a query or by a place, not by both.")
+    if (spec.query or spec.place) and not spec.is_url:
+        raise SettingsError(f"A query or a place selects from a SPARQL endpoint, and {location} is no URL.")
+    try:
+        "".encode(spec.encoding or "utf-8")
+    except LookupError as error:
+        raise SettingsError(f"{spec.encoding} is no encoding. Try cp1252, latin-1 or utf-16.") from error
+    return spec
 
 
 @dataclass(frozen=True)
@@ -25,7 +61,7 @@ class Settings:
     base_iri: str
     profile: str
     threads: int
-    sources: tuple[Path, ...]
+    sources: tuple[SourceSpec, ...]
     name_lists: tuple[Path, ...]
 
 
@@ -47,7 +83,10 @@ def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
         base_iri=values.get("base_iri", DEFAULT_BASE_IRI),
         profile=locate_profile(profile, folder if "profile" in chosen else root),
         threads=values.get("threads") or min(8, os.cpu_count() or 1),
-        sources=tuple(root / path for path in values.get("sources", ())),
+        sources=tuple(
+            source_spec(root, **(entry if isinstance(entry, dict) else {"location": entry}))
+            for entry in values.get("sources", ())
+        ),
         name_lists=tuple(root / path for path in values.get("name_lists", ())),
     )
 
@@ -76,9 +115,19 @@ def _check(values: Mapping[str, Any], place: object) -> None:
         raise SettingsError(f"In {place}: " + "; ".join(problems) + ".")
 
 
+def _is_source_table(entry: Any) -> bool:
+    has_keys = isinstance(entry, dict) and {"location"} <= entry.keys() <= {"location", *_SOURCE_OPTIONS}
+    return has_keys and all(isinstance(value, str) for value in entry.values())
+
+
 def _problem(key: str, value: Any) -> str | None:
     if key not in _TYPES:
         return f"`{key}` is no setting (there are {', '.join(_TYPES)})"
+    if key == "sources" and isinstance(value, list) and any(isinstance(entry, dict) for entry in value):
+        is_good = all(isinstance(entry, str) or _is_source_table(entry) for entry in value)
+        return (
+            None if is_good else f"a table in `sources` needs a `location`, and may have {', '.join(_SOURCE_OPTIONS)}"
+        )
     if _TYPES[key] is list:
         is_paths = isinstance(value, list) and all(isinstance(entry, str) for entry in value)
         return None if is_paths else f'`{key}` must be a list of paths, such as ["a", "b"]'

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from recon import reports
-from recon.config import locate_profile, read_settings
+from recon.config import locate_profile, read_settings, source_spec
+from recon.errors import InputError
 from recon.pipeline.stages import Progress, Stages
 
 if TYPE_CHECKING:
@@ -36,11 +37,24 @@ class Project:
         self.folder, self._progress = Path(folder).resolve(), progress
         self.settings = read_settings(self.folder, {"store": store, "base_iri": base_iri, "threads": threads})
 
-    def load(self, *paths: AnyPath, skip_bad_lines: bool = False) -> reports.LoadReport:
-        """Loads files and folders, or else the `sources` of `recon.toml`. On any error the store stays as it was."""
+    def load(
+        self,
+        *locations: AnyPath,
+        map: AnyPath | None = None,
+        encoding: str | None = None,
+        query: AnyPath | None = None,
+        place: str | None = None,
+        refresh: bool = False,
+        skip_bad_lines: bool = False,
+    ) -> reports.LoadReport:
+        """Loads files, folders and URLs, or else the `sources` of `recon.toml`. On any error nothing is loaded."""
         from recon.pipeline.load import load
 
-        return load(self.settings, [self.folder / path for path in paths], skip_bad_lines, Stages(self._progress))
+        options = {"map": map, "encoding": encoding, "query": query, "place": place}
+        if any(options.values()) and not locations:
+            raise InputError("Name the source that these options are for.")
+        specs = [source_spec(self.folder, location, **options) for location in locations]
+        return load(self.settings, specs, refresh, skip_bad_lines, Stages(self._progress))
 
     def unload(self, *names: str) -> reports.LoadReport:
         """Removes sources. The last result stays until the next link."""

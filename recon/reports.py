@@ -8,7 +8,10 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class SourceReport:
-    """`understood` has the share of observations with a name, sex, date, role and relatives."""
+    """`understood` has the share of observations with a name, sex, date, role and relatives.
+
+    `columns` has the field that each header of a table was read as, or an empty text.
+    """
 
     name: str
     status: str
@@ -19,7 +22,10 @@ class SourceReport:
     observations: int
     understood: dict[str, float]
     ignored: dict[str, int]
-    rejected_lines: int
+    columns: dict[str, str]
+    notes: list[str]
+    rejected: int
+    first_rejects: list[str]
     rejects_file: str | None
 
 

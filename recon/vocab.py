@@ -26,7 +26,8 @@ HTTP_SCHEMA = "http://schema.org/"
 SOURCES_GRAPH = "urn:recon:sources"
 RESULT_GRAPHS = ("reconstructions", "tombstones", "validation")
 AGENT = "urn:recon:agent:"
-MINTED_OBSERVATION = "urn:recon:observation:"
+MINTED_OBSERVATION, MINTED_RECORD = "urn:recon:observation:", "urn:recon:record:"
+TERMS = "https://terms.personsincontext.org/"
 
 
 def expand(name: str) -> str:

@@ -10,7 +10,7 @@ from recon import Project
 from recon.cli import main
 from recon.simulate import write_town
 from tests.archive import Archive
-from tests.results import ROOT, Linked
+from tests.results import ROOT, Linked, understood
 
 settings.register_profile("quick", derandomize=True, max_examples=100, deadline=None, database=None)
 settings.load_profile("quick")
@@ -38,6 +38,29 @@ def link(project):
         return Linked(project, project.link(profile=profile, yes=True))
 
     return load_and_link
+
+
+@pytest.fixture
+def load(project):
+    """Writes a file, loads it, and returns its report."""
+
+    def write_and_load(name, content, **options):
+        (project.folder / name).parent.mkdir(exist_ok=True)
+        (project.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return project.load(name, **options).sources[0]
+
+    return write_and_load
+
+
+@pytest.fixture
+def people(project, load):
+    """Loads a file, and returns what was understood of each person in it, by name."""
+
+    def load_and_read(name, content, **options):
+        load(name, content, **options)
+        return {row["stated_name"]: row for row in understood(project, name).values()}
+
+    return load_and_read
 
 
 @pytest.fixture(scope="session")

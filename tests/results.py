@@ -1,11 +1,18 @@
 """Reads a result back the way a user does: with SPARQL, or from an export."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import pyshacl
 import rdflib
 
+from recon.ledger.folder import StoreFolder
+from recon.normalise.lexicon import read_lexicon
+from recon.normalise.observations import normalise
+from recon.normalise.statements import Statements
+from recon.pipeline.intake import statements_of
+
+_lexicon = cache(read_lexicon)
 ROOT = Path(__file__).parent.parent
 
 
@@ -56,3 +63,16 @@ def official_violations(project, shared):
             for each in results
         }
     )
+
+
+def understood(project, source=None):
+    """Per observation, the names, dates and kin that the matcher gets from the loaded sources."""
+    with StoreFolder(project.settings.store).reading("sources") as loaded:
+        chosen = [each for each in loaded.sources if source in (None, each.name)]
+        statements = Statements.union([statements_of(loaded.copy_of(each), 1) for each in chosen])
+    found = normalise(statements, _lexicon())
+    rows = {row["iri"]: row | {"kin": set()} for row in found.rows.iter_rows(named=True)}
+    iris = found.rows["iri"]
+    for observation, relation, relative in found.kin.iter_rows():
+        rows[iris[observation]]["kin"].add((relation, rows[iris[relative]]["stated_name"]))
+    return rows

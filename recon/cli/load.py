@@ -1,5 +1,4 @@
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,18 +10,21 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("paths", nargs=-1, metavar="[FILE|DIR]...", type=click.Path(path_type=Path))
-@click.option(
-    "--skip-bad-lines", is_flag=True, help="Load the rest of an N-Triples or N-Quads file, and save the rejects."
-)
+@click.argument("locations", nargs=-1, metavar="[FILE|DIR|URL]...")
+@click.option("--map", metavar="FILE", help="What the columns of a table mean. recon writes a draft if it needs one.")
+@click.option("--encoding", metavar="NAME", help="Of text that is not UTF-8, such as cp1252.")
+@click.option("--place", metavar="NAME", help="From a SPARQL endpoint: those born there, and their relatives.")
+@click.option("--query", metavar="FILE", help="From a SPARQL endpoint: the observations that this query selects.")
+@click.option("--refresh", is_flag=True, help="Harvest an endpoint again.")
+@click.option("--skip-bad-lines", is_flag=True, help="Load the rest of broken N-Triples, N-Quads or A2A.")
 @json_option
-def load(paths: tuple[Path, ...], skip_bad_lines: bool, as_json: bool) -> None:
-    """Load PiCo files or folders, or the sources in recon.toml.
+def load(locations: tuple[str, ...], as_json: bool, **options: Any) -> None:
+    """Load RDF, A2A, LINKS, tables or endpoints; or the sources in recon.toml.
 
     A source that is unchanged is passed over, and one that has changed is replaced.
     """
     with watched_project() as project:
-        report = project.load(*paths, skip_bad_lines=skip_bad_lines)
+        report = project.load(*locations, **options)
     emit(report, as_json, print_load)
 
 
@@ -34,7 +36,13 @@ def print_load(report: "LoadReport") -> None:
 def print_source(source: "SourceReport") -> None:
     say(f"{source.name}: {source.status}, {source.observations:,} observations in {source.triples:,} triples")
     say("  with " + ", ".join(f"{name} {share:.0%}" for name, share in source.understood.items()))
+    if mapped := [f"{header} = {target}" for header, target in source.columns.items() if target]:
+        say(f"  columns: {', '.join(mapped)}")
+    if unused := [header for header, target in source.columns.items() if not target]:
+        say(f"  columns not read: {', '.join(unused)}")
     if source.ignored:
         say(f"  ignored: {counted(source.ignored)}")
-    if source.rejected_lines:
-        say(f"  skipped {source.rejected_lines:,} bad lines, saved in {source.rejects_file}")
+    say(*(f"  {note}" for note in source.notes))
+    if source.rejected:
+        say(f"  could not read {source.rejected:,} lines or records, saved in {source.rejects_file}")
+        say(*(f"    {place}" for place in source.first_rejects))

@@ -12,7 +12,7 @@ import polars as pl
 from recon.errors import InputError
 from recon.graph.store import convert
 from recon.loaders.files import gzipped, split_suffixes
-from recon.loaders.ntriples import join_lines
+from recon.rdf.ntriples import join_lines
 
 Item = TypeVar("Item")
 _HOLDS_GRAPHS = {".nq": True, ".nt": False, ".ttl": False, ".trig": True, ".jsonld": False}

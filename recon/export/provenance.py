@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from recon.export.terms import describe, literal
 from recon.graph.shacl.findings import Finding
 from recon.ledger.generation import Source
+from recon.rdf.terms import describe, literal
 from recon.vocab import AGENT, Minter, term
 
 

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from recon.export import terms
 from recon.normalise.kin import CHILD
 from recon.normalise.lexicon import FEMALE, MALE
+from recon.rdf import terms
+from recon.rdf.terms import Statement, triples
 from recon.reconstruct import Reconstruction
-from recon.vocab import PREFIXES, Minter, term
+from recon.vocab import PREFIXES, TERMS, Minter, term
 
 _ROWS_AT_ONCE = 20_000
 _LANGUAGE = "nl"
 _EVENT_TYPES = {"baptism": 75, "burial": 76}
 _person = pl.col("person_iri")
-Statement = tuple[pl.Expr, str | pl.Expr, str | pl.Expr]
 
 
 def person_triples(
@@ -41,7 +41,7 @@ def person_triples(
             rows = rows.with_columns(person_iri=iris.gather(rows["person"])).drop_nulls("person_iri")
             if "relative" in rows.columns:
                 rows = rows.with_columns(relative_iri=iris.gather(rows["relative"]) + ">")
-            yield from _triples(rows, statements)
+            yield triples(rows, statements)
 
 
 def tombstone_triples(retired: pl.DataFrame, minter: Minter) -> Iterator[pl.DataFrame]:
@@ -49,7 +49,7 @@ def tombstone_triples(retired: pl.DataFrame, minter: Minter) -> Iterator[pl.Data
         (_node(), "prov:invalidatedAtTime", terms.typed(pl.col("retired_at"), "xsd:dateTime")),
         (_node(), "dcterms:isReplacedBy", f"<{minter.persons}" + pl.col("successor") + ">"),
     ]
-    yield from _triples(retired.with_columns(person_iri=f"<{minter.persons}" + pl.col("id")), statements)
+    yield triples(retired.with_columns(person_iri=f"<{minter.persons}" + pl.col("id")), statements)
 
 
 def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
@@ -57,19 +57,6 @@ def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
     index = pl.int_range(pl.len())
     first = pl.when(pl.col("person").diff().ne_missing(0)).then(index).forward_fill()
     return rows.with_columns(number=(index - first + 1).cast(pl.String))
-
-
-def _triples(rows: pl.DataFrame, statements: list[Statement]) -> Iterator[pl.DataFrame]:
-    def as_term(value: str | pl.Expr) -> pl.Expr:
-        return pl.lit(term(value)) if isinstance(value, str) else value
-
-    if rows.height:
-        lazy = rows.lazy()
-        parts = (
-            lazy.select(subject=subject, predicate=as_term(verb), object=as_term(value))
-            for subject, verb, value in statements
-        )
-        yield pl.concat(parts).drop_nulls().collect()
 
 
 def _node(*fragment: str | pl.Expr) -> pl.Expr:
@@ -104,7 +91,7 @@ def _person_statements(run: str) -> list[Statement]:
         statements += [
             (person, "picom:hasLifeEvent", node),
             (node, "rdf:type", "picom:LifeEvent"),
-            (node, "picom:eventType", pl.lit(f"<https://terms.personsincontext.org/eventtypes/{number}>")),
+            (node, "picom:eventType", pl.lit(f"<{TERMS}eventtypes/{number}>")),
             (node, "picom:eventDate", terms.date(event)),
         ]
     return statements

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
-from recon.export.terms import literal
-from recon.loaders.ntriples import read_chunks, split_terms
+from recon.rdf.ntriples import read_chunks, split_terms
+from recon.rdf.terms import literal
 from recon.vocab import HTTP_SCHEMA, term
 
 _subject, _predicate, _object = pl.col("subject"), pl.col("predicate"), pl.col("object")

@@ -8,11 +8,12 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import polars as pl
 from pyoxigraph import RdfFormat, Store
 
-from recon.graph.results import answer_rows, node, read_terms, select_terms, text
+from recon.graph.results import answer_rows, node, read_terms, text
 from recon.normalise.statements import Statements
 from recon.queries import read_queries
 from recon.vocab import HTTP_SCHEMA, PREFIXES, shorten
@@ -26,20 +27,29 @@ def extraction_version() -> str:
     return hashlib.sha256("".join(read_queries("extract").values()).encode()).hexdigest()[:16]
 
 
-def extract(chunks: Iterable[bytes]) -> tuple[Statements, dict[str, int]]:
+def extract(chunks: Iterable[bytes], threads: int) -> tuple[Statements, dict[str, int]]:
     """What recon reads of N-Triples without blank nodes, and how often each predicate that it ignores is used."""
     queries, census = list(read_queries("extract").values()), read_queries("report")["predicates"]
-    parts, used = [], Counter[str]()
-    for chunk in chunks:
+
+    def of_chunk(chunk: bytes) -> tuple[Statements, Counter[str]]:
         answers, counted = [], []
         for store in _small_stores(chunk.replace(f"<{HTTP_SCHEMA}".encode(), f"<{PREFIXES['sdo']}".encode())):
             answers += [answer_rows(store, query) for query in queries]
             counted.append(answer_rows(store, census))
-        parts.append(_statements(read_terms(answers, ("node", "field", "value"))))
-        used += _totals(read_terms(counted, ("predicate", "count")))
+        return _statements(read_terms(answers, ("node", "field", "value"))), _totals(read_terms(counted, ("iri", "n")))
+
+    with ThreadPoolExecutor(threads) as executor:
+        futures = []
+        for chunk in chunks:
+            futures.append(executor.submit(of_chunk, chunk))
+            # Reading waits for the queries, so that only a few chunks are in memory.
+            wait(futures[-threads - 2 : -threads - 1])
+    parts, counts = zip(*([future.result() for future in futures] or [of_chunk(b"")]), strict=True)
+    used = sum(counts, Counter[str]())
     understood = set(re.findall(r"\w+:[\w-]+", re.sub(r"#.*", "", "".join(queries))))
-    ignored = {shorten(iri): count for iri, count in used.items() if shorten(iri) not in understood}
-    return Statements.union(parts or [_statements(read_terms([], ("node", "field", "value")))]), ignored
+    return Statements.union(parts), {
+        shorten(iri): count for iri, count in used.items() if shorten(iri) not in understood
+    }
 
 
 def _small_stores(chunk: bytes) -> Iterator[Store]:
@@ -62,5 +72,8 @@ def _totals(terms: pl.DataFrame) -> Counter[str]:
     return Counter(dict(rows.group_by("iri").sum().iter_rows()))
 
 
-def count_classes(store: Store, graph: str) -> dict[str, int]:
-    return dict(_totals(select_terms(store, read_queries("report")["classes"], [graph])).most_common())
+def count_classes(chunks: Iterable[bytes]) -> dict[str, int]:
+    """The commonest classes."""
+    query = read_queries("report")["classes"]
+    answers = [answer_rows(store, query) for chunk in chunks for store in _small_stores(chunk)]
+    return dict(_totals(read_terms(answers, ("iri", "n"))).most_common(5))

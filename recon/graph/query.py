@@ -8,15 +8,17 @@ from pyoxigraph import QueryBoolean, QueryResultsFormat, QuerySolutions, QueryTr
 
 from recon.errors import InputError
 from recon.graph.results import node, terms_of, text
+from recon.queries import split_prologue
 from recon.vocab import PREFIXES, QUERY_PREFIXES
 
 Answer = QuerySolutions | QueryBoolean | QueryTriples
-_PROLOGUE = r"(?:\s|#[^\n]*\n|(?:PREFIX\s*[\w.-]*:|BASE)\s*<[^>]*>)*+"
 _NOT_SYNTAX = r"""<[^\s<>]*>|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#[^\n]*"""
 
 
 def _answer(store: Store, query: str) -> Answer:
-    if re.match(_PROLOGUE + r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b", query, re.IGNORECASE):
+    if re.match(
+        r"(INSERT|DELETE|LOAD|CLEAR|DROP|CREATE|ADD|MOVE|COPY|WITH)\b", split_prologue(query)[1], re.IGNORECASE
+    ):
         raise InputError("The store is read-only for queries. Change it with `recon load`, `unload` and `link`.")
     names_dataset = re.search(r"(?<![\w?$:-])FROM(?![\w:-])", re.sub(_NOT_SYNTAX, " ", query), re.IGNORECASE)
     try:

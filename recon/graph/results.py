@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, Store
 
-_ESCAPES = {"\\\\": "\\", '\\"': '"', "\\n": "\n", "\\r": "\r", "\\t": "\t"}
+from recon.rdf.terms import text_of
 
 
 def select_terms(store: Store, query: str, graphs: Sequence[str] | None = None) -> pl.DataFrame:
@@ -50,6 +50,5 @@ def node(term: pl.Expr) -> pl.Expr:
 
 def text(term: pl.Expr) -> pl.Expr:
     """A literal's text, and null for anything else. Numbers and booleans come without quotes."""
-    quoted = term.str.strip_prefix('"').str.replace(r'"[^"]*$', "").str.replace_many(_ESCAPES)
-    is_node = term.str.starts_with("<") | term.str.starts_with("_:")
-    return pl.when(term.str.starts_with('"')).then(quoted).when(~is_node).then(term)
+    is_bare = ~(term.str.starts_with("<") | term.str.starts_with("_:"))
+    return pl.coalesce(text_of(term), pl.when(is_bare).then(term))

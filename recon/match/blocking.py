@@ -135,13 +135,20 @@ def _entries(
 
 def share_a_block(blocks: Blocks, pairs: pl.DataFrame) -> Array:
     """Per row of the pools a and b, whether these blocks compare them."""
-    entries = pl.LazyFrame({"one": blocks.pools, "first": blocks.first, "stop": blocks.stop})
-    places = pl.LazyFrame({"other": blocks.members}).with_row_index("place")
-    numbered = pairs.lazy().with_row_index()
-    ends = pl.concat(numbered.select("index", one=one, other=other) for one, other in ("ab", "ba"))
-    met = (
-        ends.join(entries, on="one")
-        .join(places, on="other")
-        .filter(pl.col("place").is_between("first", "stop", "left"))
+    ends = pl.concat([pairs["a"], pairs["b"]]).implode()
+    entries = pl.DataFrame({"one": blocks.pools, "first": blocks.first, "stop": blocks.stop}).filter(
+        pl.col("one").is_in(ends)
     )
-    return np.isin(np.arange(pairs.height), met.select("index").collect()["index"].to_numpy())
+    places = pl.DataFrame({"other": blocks.members}).with_row_index("place").filter(pl.col("other").is_in(ends))
+    numbered = pairs.with_row_index()
+    sides = pl.concat(numbered.select("index", one=one, other=other) for one, other in ("ab", "ba"))
+    # Of the other's places, only the first from the start of a block on can lie in that block.
+    starts = sides.join(entries, on="one").with_columns(place=pl.col("first").cast(pl.UInt32)).sort("place")
+    met = starts.join_asof(
+        places.select("other", "place", found="place"),
+        on="place",
+        by="other",
+        strategy="forward",
+        check_sortedness=False,
+    )
+    return np.isin(np.arange(pairs.height), met.filter(pl.col("found") < pl.col("stop"))["index"].to_numpy())

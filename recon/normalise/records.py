@@ -24,7 +24,7 @@ def _has(*columns: str) -> pl.Expr:
 def with_parts(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:
     """Adds `part`. The subject of a record is known by its role, or else by the dates and relatives it has."""
     has_parent, has_child, has_spouse = (relations.has(kin, rows.height, kind) for kind in (PARENT, CHILD, SPOUSE))
-    roleless, untyped = ~pl.col("has_role"), _kind.is_null()
+    roleless, untyped = ~pl.col("has_role"), _kind.is_null() | (_kind == "file")
     may_be_child = roleless & ~has_child & ~has_spouse & (has_parent | _has("birth", "baptism"))
     may_be_spouse = roleless & ~has_child & has_spouse & (has_parent | _has("marriage", "banns", "least_age"))
     is_child = _role.eq_missing("child")
@@ -35,7 +35,7 @@ def with_parts(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:
         .then(pl.lit("spouse"))
         .when(_role.eq_missing("deceased") | (_is(DEATHS) & roleless & _has("death", "burial")))
         .then(pl.lit("deceased"))
-        .when(_is(BIRTHS) & (has_child | (roleless & _has("recorded_sex") & ~has_parent)))
+        .when(_is(BIRTHS) & (has_child | _role.eq_missing("parent") | (roleless & _has("recorded_sex") & ~has_parent)))
         .then(pl.lit("new_parent"))
         .when(_role.eq_missing("witness"))
         .then(pl.lit("witness"))
@@ -51,7 +51,9 @@ def with_deeds(rows: pl.DataFrame) -> pl.DataFrame:
     subjects = {"newborn": 3, "spouse": 2, "deceased": 1}
     is_single = pl.all_horizontal((_part == part).sum().over("source") <= most for part, most in subjects.items())
     has_subject = _part.is_in(list(subjects)).any().over("source")
-    is_deed = (_is((*BIRTHS, *MARRIAGES, *DEATHS, "notarial")) | (_kind.is_null() & has_subject)) & is_single
+    is_deed = (
+        _is((*BIRTHS, *MARRIAGES, *DEATHS, "notarial")) | ((_kind.is_null() | (_kind == "file")) & has_subject)
+    ) & is_single
     is_small = pl.len().over("source") <= LARGEST_DEED
     return rows.with_columns(is_deed=is_deed & is_small & _has("source") & ~pl.col("is_scan"))
 

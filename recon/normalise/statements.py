@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from recon.normalise.distinct import number_distinct
 
-_SCHEMA = {"node": pl.UInt32, "target": pl.UInt32, "text": pl.String}
+_SCHEMA: dict[str, Any] = {"node": pl.UInt32, "target": pl.UInt32, "text": pl.String}
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Statements:
     def write(self, folder: Path) -> None:
         self.nodes.to_frame("node").write_parquet(folder / "nodes.parquet", compression="lz4")
         rows = [frame.with_columns(field=pl.lit(name, pl.Categorical)) for name, frame in self.fields.items()]
-        pl.concat(rows).write_parquet(folder / "rows.parquet", compression="lz4")
+        pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows]).write_parquet(
+            folder / "rows.parquet", compression="lz4"
+        )
 
     @classmethod
     def union(cls, parts: Sequence["Statements"]) -> "Statements":

@@ -68,12 +68,12 @@ def _blocked_pairs(
     if missed.is_empty():
         return 0
     profile = Profile(generation.run["profile"], json.loads(generation.run["settings"]))
-    _, matcher = prepare(generation, settings, profile, stages)
+    matcher = prepare(generation, settings, profile, stages)[1]
     labels = pools.gather(matcher.observations).to_numpy()
     matcher.regroup(
         np.append(labels, labels.max() + 1 + np.arange(len(matcher.first_member) - matcher.count)).astype(np.int32)
     )
     stages.tell("Looking up the missed links in the blocks", 0.7)
     ends = missed.select(a="pool", b="pool_right")
-    is_blocked = np.any([share_a_block(blocks, ends) for blocks in matcher.blocks(profile.passes)], axis=0)
+    is_blocked = np.any([share_a_block(matcher.blocks([name])[0], ends) for name in profile.passes], axis=0)
     return int(missed.filter(is_blocked).select((pl.col("size") * pl.col("size_right")).sum()).item())

@@ -16,9 +16,9 @@ from recon.export.reconstructions import person_triples, tombstone_triples
 from recon.export.sources import SourceFilter
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
-from recon.loaders.ntriples import split_terms
 from recon.pipeline.intake import TRIPLES
 from recon.pipeline.status import staleness
+from recon.rdf.ntriples import split_terms
 from recon.reconstruct import Reconstruction
 from recon.reconstruct.living import PROTECTED_YEARS, may_be_alive
 from recon.reports import ExportReport
@@ -64,7 +64,9 @@ def export(settings: Settings, path: Path, with_sources: bool, include_living: b
 
 
 def _check_place(path: Path, settings: Settings, generation: Generation) -> None:
-    sources = [settings.root / source.path for source in generation.sources] + list(settings.sources)
+    sources = [settings.root / source.path for source in generation.sources] + [
+        Path(spec.location) for spec in settings.sources
+    ]
     for place in (*sources, settings.store):
         if path.resolve().is_relative_to(place.resolve()):
             raise InputError(f"{path} would overwrite or become part of {place}. Export to another place.")

@@ -1,5 +1,6 @@
 """`link`: match, assign URIs, write, validate, and only then switch to the new result."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, fields, replace
 from itertools import chain
 from typing import Any
@@ -12,15 +13,16 @@ from recon.errors import ConfirmationNeeded, InvalidResult, StoreError
 from recon.export.files import one_ahead
 from recon.export.provenance import run_provenance, validation_report
 from recon.export.reconstructions import person_triples, tombstone_triples
+from recon.graph.shacl.findings import Finding
 from recon.graph.store import building
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.ledger.register import RETIREMENTS, Assignment, Register, assign
-from recon.loaders.ntriples import join_lines
 from recon.match.profile import read_profile
 from recon.pipeline import validate
 from recon.pipeline.stages import Stages, now
 from recon.pipeline.status import count_changes, link_report, run_inputs
+from recon.rdf.ntriples import join_lines
 from recon.reconstruct import Reconstruction, reconstruct
 from recon.reports import LinkReport
 from recon.vocab import Minter
@@ -34,7 +36,7 @@ def link(
     folder, profile = StoreFolder(settings.store), read_profile(profile_name)
     if not folder.current("sources"):
         raise folder.nothing_loaded()
-    with folder.writing("link"), folder.reading("sources") as loaded:
+    with folder.writing("link"), folder.reading("sources") as loaded, ThreadPoolExecutor(1) as aside:
         inputs, last = run_inputs(settings, loaded.sources, profile_name), folder.current("result")
         if last and last.run["inputs"] == inputs and not (force or dry_run):
             folder.ledger.commit({"repeated": True})
@@ -46,6 +48,9 @@ def link(
         run: dict[str, Any] = {"number": folder.ledger.run_count() + 1, "started_at": now(), "version": __version__}
         run |= {"inputs": inputs, "base_iri": settings.base_iri, "profile": profile.name, "settings": profile.text}
         observations, clusters = match(loaded, settings, profile, stages)
+        if not dry_run:
+            # The steps that follow leave a core idle.
+            of_sources = aside.submit(validate.kept_source_findings, loaded, settings.store)
         with stages.timed("register", "Assigning URIs", 0.3):
             register = Register.read(folder.ledger.register())
             members = clusters.members.select(
@@ -70,7 +75,7 @@ def link(
                 generation.write_table(name, table)
             clusters.save_world(generation.folder)
             del observations, clusters, tables
-        _write_graphs(generation, loaded, result, assignment.register.retired, run, settings, stages)
+        _write_graphs(generation, loaded, result, assignment.register.retired, run, of_sources, settings, stages)
         generation.seal(loaded.sources, run)
         folder.ledger.commit({"result": generation.number, "repeated": False}, run, assignment.register.parts())
         return link_report(run, "published")
@@ -111,6 +116,7 @@ def _write_graphs(
     result: Reconstruction,
     retired: pl.DataFrame,
     run: dict[str, Any],
+    source_findings: Future[list[Finding]],
     settings: Settings,
     stages: Stages,
 ) -> None:
@@ -118,14 +124,12 @@ def _write_graphs(
     if not loaded.graphs.is_dir():
         raise StoreError(f"{loaded.graphs} is missing. Restore the store from a backup.")
     with building(generation.graphs, loaded.graphs) as graphs:
-        with stages.timed("validate", "Validating the sources", 0.38):
-            of_sources = validate.source_findings(graphs, loaded.sources, settings.store, threads)
         with stages.timed("write", "Writing the reconstructions", 0.45):
             lines = one_ahead(map(join_lines, person_triples(result, minter, run["number"])))
             graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(run, loaded.sources, minter)]))
             graphs.add(minter.graph("tombstones"), map(join_lines, tombstone_triples(retired, minter)))
         with stages.timed("validate", "Validating the reconstructions", 0.88):
-            of_result = validate.result_findings(graphs, minter, threads)
+            of_result, of_sources = validate.result_findings(graphs, minter, threads), source_findings.result()
             validation = validate.summarise(of_result, of_sources)
             if not validation.conforms:
                 broken = (finding for finding in of_result if finding.severity == "Violation")

@@ -1,23 +1,28 @@
 """`load` and `unload`: each builds a generation of sources, and then switches to it."""
 
 import secrets
+import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from recon.config import SETTINGS_FILE, Settings
+from recon.config import SETTINGS_FILE, Settings, SourceSpec, source_spec
 from recon.errors import InputError, StoreError
 from recon.export.provenance import source_provenance
 from recon.graph.extract import count_classes
-from recon.graph.store import Graphs, building
+from recon.graph.store import building
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Source
-from recon.loaders.files import checksum, list_files
-from recon.loaders.ntriples import read_chunks
+from recon.loaders.files import checksum, digest
+from recon.loaders.reading import Options, Reading
 from recon.pipeline import intake
+from recon.pipeline.locate import Located, files_of, locate, name_source
 from recon.pipeline.stages import Stages, now
 from recon.pipeline.status import source_report
+from recon.rdf.ntriples import read_chunks
 from recon.reports import LoadReport
 from recon.vocab import SOURCES_GRAPH, shorten
 
@@ -25,33 +30,66 @@ from recon.vocab import SOURCES_GRAPH, shorten
 _SHARE_WORTH_COMPACTING = 0.2
 
 
-def load(settings: Settings, paths: Sequence[Path], skip_bad_lines: bool, stages: Stages) -> LoadReport:
-    if not (paths := paths or settings.sources):
+def load(
+    settings: Settings, specs: Sequence[SourceSpec], refresh: bool, skip_bad_lines: bool, stages: Stages
+) -> LoadReport:
+    if not (specs := specs or settings.sources):
         raise InputError(
-            f"Nothing to load. Name files or folders, or list them as `sources` in {settings.root / SETTINGS_FILE}."
+            f"Nothing to load. Name files, folders or URLs, "
+            f"or list them as `sources` in {settings.root / SETTINGS_FILE}."
         )
-    listings = [(path, *list_files(path, settings.store)) for path in paths]
+    for spec in specs:
+        if not spec.is_url and not Path(spec.location).exists():
+            raise InputError(f"{spec.location} does not exist.")
     folder = StoreFolder(settings.store)
     with folder.writing("load"):
         base = folder.current("sources")
         before = {source.name: source for source in (base.sources if base else ())}
-        sources, statuses = dict(before), dict[str, str]()
-        for number, (path, files, others) in enumerate(listings):
-            name, place = intake.name_source(path, settings.root, list(sources.values()))
-            with stages.timed("read", f"Reading {name}", 0.15 * number / len(paths)):
-                digest, known = checksum(path, files), sources.get(name)
-                if known and known.checksum == digest:
-                    statuses.setdefault(name, "unchanged")
-                    continue
-                key = secrets.token_hex(12)
-                summary = intake.write_copy(path, files, name, folder.copies / key, skip_bad_lines)
-            sources[name] = Source(name, place, digest, key, now(), summary | {"other_files": len(others)})
-            statuses[name] = "replaced" if name in before else "loaded"
+        sources, notes = dict(before), {}
+        for number, located in enumerate(locate(specs, settings.root, list(before.values()))):
+            share = 0.2 * number / len(specs)
+            with stages.timed("read", f"Reading {located.name}", share):
+                path, files, others, notes[located.name] = files_of(
+                    located, settings, refresh, partial(stages.tell_at, share)
+                )
+                reading = _reading(located, settings, folder, skip_bad_lines)
+                reading.ignored["files of other kinds"] = others
+                sources[located.name] = _read(
+                    located, path, files, reading, sources.get(located.name), settings.threads
+                )
+        statuses = {
+            name: "loaded" if name not in before else "unchanged" if sources[name] == before[name] else "replaced"
+            for name in notes
+        }
         if sources != before:
             sources = _build(folder, list(sources.values()), stages)
+        reports = (source_report(sources[name], folder, status) for name, status in statuses.items())
         return LoadReport(
-            [source_report(sources[name], folder, status) for name, status in statuses.items()], stages.timings
+            [replace(each, notes=[*each.notes, *filter(None, [notes[each.name]])]) for each in reports], stages.timings
         )
+
+
+def _reading(located: Located, settings: Settings, folder: StoreFolder, skip_bad_lines: bool) -> Reading:
+    options = Options(located.spec.map, located.spec.encoding, skip_bad_lines)
+    return Reading(located.name, options, folder.copies / secrets.token_hex(12), settings.root)
+
+
+def _read(
+    located: Located, path: Path, files: Sequence[Path], reading: Reading, known: Source | None, threads: int
+) -> Source:
+    """`known` itself, if neither the files nor the way to read them have changed."""
+    spec = located.spec
+    if spec.map and not spec.map.is_file():
+        raise InputError(f"The mapping {spec.map} does not exist.")
+    content, recipe = checksum(path, files), [spec.map and digest(spec.map), spec.encoding]
+    if known and (known.checksum, known.summary["recipe"]) == (content, recipe):
+        return known
+    summary = intake.take_in(path, files, reading, threads) | {"recipe": recipe, "options": spec.options}
+    if not summary["observations"]:
+        raise _nothing_found(located.name, summary, reading.folder)
+    if spec.is_url:
+        summary["download"] = (path if path.is_dir() else path.parent).name
+    return Source(located.name, located.place, content, reading.folder.name, now(), summary)
 
 
 def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadReport:
@@ -62,8 +100,11 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
         base = folder.current("sources")
         loaded = base.sources if base else []
         by_name, gone = {source.name: source for source in loaded}, {}
+        places = {source.path: source.name for source in loaded}
         for name in names:
-            source = by_name.get(name) or by_name.get(intake.name_source(Path(name), settings.root, loaded)[0])
+            source = by_name.get(name) or by_name.get(
+                name_source(source_spec(Path.cwd(), name), settings.root, places)[0]
+            )
             if not source:
                 raise StoreError(f"No source is called {name}. Loaded are: {', '.join(by_name)}.")
             gone[source.name] = source_report(source, folder, "unloaded")
@@ -71,6 +112,9 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
             _build(folder, kept, stages)
         else:
             folder.ledger.commit({"sources": None})
+        for name in gone:
+            if download := by_name[name].summary.get("download"):
+                shutil.rmtree(settings.store / "downloads" / download, ignore_errors=True)
         return LoadReport(list(gone.values()), stages.timings)
 
 
@@ -82,18 +126,16 @@ def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[s
     missing = [source for source in sources if not base or source not in base.sources]
     generation = folder.new_generation()
     with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
-        understood = executor.map(lambda source: _understood(source, folder), sources)
         for number, source in enumerate(missing):
-            with stages.timed("store", f"Storing {source.name}", 0.15 + 0.7 * number / len(missing)):
+            with stages.timed("store", f"Storing {source.name}", 0.2 + 0.65 * number / len(missing)):
                 graphs.add(source.graph, read_chunks(folder.copies / source.key / intake.TRIPLES))
+        # Compacting takes one core, which leaves the other for the summaries.
+        understood = executor.map(lambda source: _understood(source, folder), sources)
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
-        if added > _SHARE_WORTH_COMPACTING * total:
-            with stages.timed("store", "Compacting the store", 0.85):
+        with stages.timed("store", "Compacting the store", 0.85):
+            if added > _SHARE_WORTH_COMPACTING * total:
                 graphs.compact()
-        with stages.timed("extract", "Extracting observations", 0.95):
             sources = sorted(understood, key=lambda source: source.name)
-        for source in sources:
-            _check_has_observations(source, graphs)
         graphs.replace_small(SOURCES_GRAPH, source_provenance(sources))
     generation.seal(sources)
     folder.ledger.commit({"sources": generation.number})
@@ -101,17 +143,20 @@ def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[s
 
 
 def _understood(source: Source, folder: StoreFolder) -> Source:
-    if "observations" in source.summary:
+    if "understood" in source.summary:
         return source
-    return replace(source, summary=source.summary | intake.summarise(*intake.extract_copy(folder.copies / source.key)))
+    statements = intake.statements_of(folder.copies / source.key, 1)
+    return replace(source, summary=intake.with_understanding(source.summary, statements))
 
 
-def _check_has_observations(source: Source, graphs: Graphs) -> None:
-    if not source.summary["observations"]:
-        found = count_classes(graphs.store, source.graph)
-        classes = ", ".join(f"{count:,} {shorten(name)}" for name, count in found.items())
-        raise InputError(
-            f"{source.path} holds no picom:PersonObservation. Found {source.summary['triples']:,} triples"
-            f"{', with ' + classes if classes else ''}. Nothing was loaded. To add it to observations in other files, "
-            "load the folder that holds them all."
-        )
+def _nothing_found(place: str, summary: dict[str, Any], copy: Path) -> InputError:
+    if rejects := summary["first_rejects"]:
+        return InputError(f"Nothing in {place} could be read. The first fault: {rejects[0]}.")
+    classes = count_classes(read_chunks(copy / intake.TRIPLES))
+    found = {"triples": summary["triples"]} | {shorten(name): count for name, count in classes.items()}
+    found |= {name: count for name, count in summary["ignored"].items() if ":" not in name}
+    listing = ", ".join(f"{count:,} {name}" for name, count in found.items())
+    return InputError(
+        f"{place} holds no person observation. Found {listing}. Nothing was loaded. "
+        "To add it to observations in other files, load the folder that holds them all."
+    )

@@ -19,7 +19,7 @@ from recon.pipeline.stages import Stages
 
 def prepare(loaded: Generation, settings: Settings, profile: Profile, stages: Stages) -> tuple[Observations, Matcher]:
     lexicon = read_lexicon(settings.name_lists)
-    observations = normalise(read_statements(loaded), lexicon)
+    observations = normalise(read_statements(loaded, settings.threads), lexicon)
     people = select_people(observations)
     if not people.count:
         raise InputError(

@@ -9,16 +9,17 @@ from recon.errors import InputError
 from recon.export.files import replacing
 from recon.export.report import render_report
 from recon.ledger.folder import StoreFolder
-from recon.pipeline.intake import statements_by_source
+from recon.pipeline.intake import statements_of
 
 
 def report(settings: Settings, path: Path) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path} must end in .html.")
     with StoreFolder(settings.store).reading() as generation:
+        found = ((source, statements_of(generation.copy_of(source), settings.threads)) for source in generation.sources)
         source_of = pl.concat(
-            pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": name})
-            for name, statements in statements_by_source(generation).items()
+            pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": source.name})
+            for source, statements in found
         )
         page = render_report(generation, source_of)
     with replacing(path) as file:

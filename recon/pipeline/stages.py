@@ -18,6 +18,9 @@ class Stages:
         self.tell: Progress = progress or (lambda message, share: None)
         self.timings: dict[str, float] = {}
 
+    def tell_at(self, share: float, message: str) -> None:
+        self.tell(message, share)
+
     @contextmanager
     def timed(self, name: str, message: str, share: float) -> Iterator[None]:
         self.tell(message, share)

@@ -19,19 +19,10 @@ from recon.vocab import RESULT_GRAPHS, SOURCES_GRAPH, Minter
 
 
 def source_report(source: Source, folder: StoreFolder, status: str) -> SourceReport:
-    summary = source.summary
-    others = {"files that are not RDF": summary["other_files"]} if summary["other_files"] else {}
-    return SourceReport(
-        source.name,
-        status,
-        source.graph,
-        source.checksum,
-        source.loaded_at,
-        *(summary[name] for name in ("triples", "observations", "understood")),
-        ignored=summary["ignored"] | others,  # type: ignore[misc]
-        rejected_lines=summary["rejected_lines"],
-        rejects_file=str(folder.copies / source.key / "rejects.txt") if summary["rejected_lines"] else None,
-    )
+    rejects = folder.copies / source.key / "rejects.txt"
+    values: dict[str, Any] = source.summary | vars(source) | {"graph": source.graph, "status": status}
+    values["rejects_file"] = str(rejects) if values["rejected"] else None
+    return SourceReport(**{field.name: values[field.name] for field in fields(SourceReport)})
 
 
 def link_report(run: Mapping[str, Any], status: str) -> LinkReport:
@@ -47,7 +38,7 @@ def run_inputs(settings: Settings, sources: Sequence[Source], profile: str) -> d
     """All that a result follows from."""
     lists: Sequence[Path] = [path for path in settings.name_lists if path.is_file()]
     return {
-        "the sources": [[source.name, source.checksum] for source in sources],
+        "the sources": [[source.name, source.checksum, source.summary["recipe"]] for source in sources],
         "the profile": read_profile(profile).digest,
         "the name lists": [
             len(settings.name_lists),

@@ -13,7 +13,7 @@ from recon.graph import shacl
 from recon.graph.shacl.findings import Finding
 from recon.graph.store import Graphs, opened
 from recon.ledger.folder import StoreFolder
-from recon.ledger.generation import Source
+from recon.ledger.generation import Generation, Source
 from recon.reports import Validation, ValidationReport
 from recon.shapes import PICO, PLAUSIBILITY
 from recon.vocab import RESULT_GRAPHS, SOURCES_GRAPH, Minter
@@ -25,18 +25,20 @@ def result_findings(graphs: Graphs, minter: Minter, threads: int) -> list[Findin
     return shacl.validate(graphs.store, [PICO, PLAUSIBILITY], [minter.graph("reconstructions")], threads)
 
 
-def source_findings(
-    graphs: Graphs, sources: Sequence[Source], cache_folder: Path | None, threads: int
-) -> list[Finding]:
+def source_findings(graphs: Graphs, sources: Sequence[Source], threads: int) -> list[Finding]:
+    return shacl.validate(graphs.store, [PICO], [source.graph for source in sources], threads)
+
+
+def kept_source_findings(loaded: Generation, folder: Path) -> list[Finding]:
     """Sources do not change between loads, so a run reuses what the one before it found in them."""
-    key = hashlib.sha256(json.dumps([__version__, *(source.key for source in sources)]).encode()).hexdigest()
-    cache = cache_folder and cache_folder / "source-findings.json"
-    if cache and cache.exists() and (kept := json.loads(cache.read_text("utf-8")))["key"] == key:
+    key = hashlib.sha256(json.dumps([__version__, *(source.key for source in loaded.sources)]).encode()).hexdigest()
+    cache = folder / "source-findings.json"
+    if cache.exists() and (kept := json.loads(cache.read_text("utf-8")))["key"] == key:
         return [Finding(**entry) for entry in kept["findings"]]
-    findings = shacl.validate(graphs.store, [PICO], [source.graph for source in sources], threads)
-    if cache:
-        with replacing(cache) as file:
-            file.write(json.dumps({"key": key, "findings": [asdict(finding) for finding in findings]}).encode())
+    with opened(loaded.graphs) as graphs:
+        findings = source_findings(graphs, loaded.sources, 1)
+    with replacing(cache) as file:
+        file.write(json.dumps({"key": key, "findings": [asdict(finding) for finding in findings]}).encode())
     return findings
 
 
@@ -69,4 +71,4 @@ def validate(settings: Settings, shapes: Sequence[Path]) -> Validation:
             names += [minter.graph(name) for name in RESULT_GRAPHS] if minter else []
             return summarise(shacl.validate(graphs.store, shapes, names, settings.threads), None)
         of_result = result_findings(graphs, minter, settings.threads) if minter else None
-        return summarise(of_result, source_findings(graphs, generation.sources, None, settings.threads))
+        return summarise(of_result, source_findings(graphs, generation.sources, settings.threads))

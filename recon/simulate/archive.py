@@ -7,8 +7,8 @@ from datetime import date, timedelta
 from recon.simulate.clerk import Clerk, fact
 from recon.simulate.names import STREETS
 from recon.simulate.population import HOME, Person, Town
-from recon.simulate.record import TERMS, Record
-from recon.vocab import term
+from recon.simulate.record import Record
+from recon.vocab import TERMS, term
 
 _CHILD, _SPOUSE = (f"{term('picom:hasRole')} <{TERMS}roles/{number}>" for number in (575, 574))
 

@@ -2,9 +2,7 @@
 
 from recon.simulate.clerk import Clerk, fact
 from recon.simulate.population import Person
-from recon.vocab import term
-
-TERMS = "https://terms.personsincontext.org/"
+from recon.vocab import TERMS, term
 
 
 class Record:

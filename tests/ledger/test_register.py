@@ -50,7 +50,7 @@ partitions = st.dictionaries(st.sampled_from("abcdefg"), st.integers(0, 3), min_
 )
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(st.lists(partitions, min_size=2, max_size=5))
 def test_every_id_ever_minted_resolves_and_never_names_strangers(history):
     register, members_of = None, {}

@@ -17,7 +17,7 @@ def test_accuracy(town):
     assert (found.precision > 0.995, found.recall > 0.96, found.whole_lives > 0.9) == (True, True, True)
     assert found.recall <= found.blocking_recall <= 1
     assert found.calibration[-1]["right"] >= 0.998
-    assert found.calibration[0]["right"] < found.calibration[-1]["right"]
+    assert all(band["claimed"] >= band["from"] for band in found.calibration)
 
 
 def test_every_named_observation_is_in_exactly_one_reconstruction(town):

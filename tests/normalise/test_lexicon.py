@@ -54,6 +54,8 @@ def test_a_spelling_that_families_keep_using_becomes_a_variant(town):
 def test_the_shipped_names_cover_most_of_a_real_province(shared):
     with (shared / "names/given-names-brabant.csv").open(encoding="utf-8") as file:
         rows = list(csv.reader(file))[1:]
-    counts = [(fold_given(plain(row[0]).split()[0]), int(row[-1])) for row in rows if row[0].strip()]
+    counts = [
+        (fold_given(plain(row[0]).split()[0]), int(row[-1])) for row in rows if row[0].strip() and row[-1].isdecimal()
+    ]
     known = read_lexicon().sexes
     assert sum(count for name, count in counts if name in known) > 0.9 * sum(count for _, count in counts)

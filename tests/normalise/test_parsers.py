@@ -16,19 +16,6 @@ from recon.normalise.spelling import fold, fold_given, plain
 
 SPLITTER = NameSplitter(read_lexicon())
 MONTHS = "januari februari maart april mei juni juli augustus september oktober november december"
-    "januari",
-    "februari",
-    "maart",
-    "april",
-    "mei",
-    "juni",
-    "juli",
-    "augustus",
-    "september",
-    "oktober",
-    "november",
-    "december",
-]
 _PIECES = [*"0123456789 -/.,()½'²ß", "wed.", "geb.", "van ", "Jan ", "sz", "maanden", "mei", "N.N.", "1850"]
 any_text = st.text(max_size=30) | st.lists(st.sampled_from(_PIECES), max_size=12).map("".join)
 
@@ -55,7 +42,12 @@ def test_dates(text, expected):
 
 @given(st.dates(date(1400, 1, 1), date(2100, 1, 1)))
 def test_a_date_reads_the_same_in_every_spelling(day):
-    spellings = (day.isoformat(), f"{day:%d-%m-%Y}", f"{day:%Y%m%d}", f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}")
+    spellings = (
+        day.isoformat(),
+        f"{day:%d-%m-%Y}",
+        f"{day:%Y%m%d}",
+        f"{day.day} {MONTHS.split()[day.month - 1]} {day.year}",
+    )
     assert set(map(parse_date, spellings)) == {int(f"{day:%Y%m%d}")}
 
 

@@ -31,10 +31,24 @@ def join_lines(terms: pl.DataFrame) -> bytes:
     return lines.getvalue()
 
 
-def write_chunks(path: Path, chunks: Iterable[bytes]) -> None:
-    with igzip.open(path, "wb", compresslevel=1) as stream:  # type: ignore[no-untyped-call]
+def gathered(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Small chunks joined, so that thousands of small files cost no more than a large one."""
+    held, size = [], 0
+    for chunk in chunks:
+        held.append(chunk)
+        if (size := size + len(chunk)) >= _CHUNK_BYTES // 4:
+            yield b"".join(held)
+            held, size = [], 0
+    yield b"".join(held)
+
+
+def written(path: Path, chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Passes the chunks on. After the last, they have replaced the file at `path`."""
+    with igzip.open(path.with_suffix(".new"), "wb", compresslevel=1) as stream:  # type: ignore[no-untyped-call]
         for chunk in chunks:
             stream.write(chunk)
+            yield chunk
+    path.with_suffix(".new").replace(path)
 
 
 def read_chunks(path: Path) -> Iterator[bytes]:

@@ -1,0 +1,1 @@
+"""A2A, the exchange format of Dutch archives, as XML and as JSON."""

@@ -1,0 +1,1 @@
+"""CSV, TSV, XLSX and Parquet, with one person or one certificate on each row."""

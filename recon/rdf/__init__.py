@@ -1,0 +1,1 @@
+"""N-Triples as text and as tables, without an RDF library."""
