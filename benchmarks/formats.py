@@ -40,7 +40,7 @@ def converter_memory(folder, name):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("formats", nargs="*", default=FORMATS, help="the first is the yardstick")
-    parser.add_argument("--size", type=int, default=8000, help="8000 gives some 300,000 observations")
+    parser.add_argument("--size", type=int, default=7400, help="7400 gives some 300,000 observations")
     options, rows, yardstick = parser.parse_args(), [], None
     with tempfile.TemporaryDirectory() as large, tempfile.TemporaryDirectory() as small:
         for folder, size in ((large, options.size), (small, options.size // 10)):

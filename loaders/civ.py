@@ -42,7 +42,7 @@ _FACTS |= {"registrationID": "identifier", "type": "event_type"}
 _EVENTS = ("Birth", "Marriage", "Death", "Divorce")
 _OF_AN_EVENT = ("event_type", "date", "source_date", "place", "source_place", "identifier")
 _NAMED_BY_NODES = ("birth_place", "death_place", "place", "source_place", "occupation")
-_TRIPLES_AT_ONCE = 500_000
+_TRIPLES_AT_ONCE = 150_000
 
 
 def is_civ(chunk: bytes) -> bool:

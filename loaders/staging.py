@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-ROWS_AT_ONCE = 50_000
+ROWS_AT_ONCE = 20_000
 _MOST_PARTS = 512
 
 

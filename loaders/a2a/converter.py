@@ -13,7 +13,7 @@ from recon.loaders.pico import SCAN, as_pico
 from recon.loaders.reading import Reading
 from recon.loaders.roles import read_role
 
-_MENTIONS_AT_ONCE = 20_000
+_MENTIONS_AT_ONCE = 10_000
 
 
 class A2aConverter:

@@ -13,14 +13,13 @@ from recon.errors import InputError
 from recon.loaders.links import LinksConverter, links_table
 from recon.loaders.members import Member
 from recon.loaders.reading import Reading, Unrecognised
-from recon.loaders.staging import Stage
+from recon.loaders.staging import ROWS_AT_ONCE, Stage
 from recon.loaders.tables.cells import Numbered, Sheet, sheets
 from recon.loaders.tables.dates import AmbiguousDates, date_readers, whole_date
 from recon.loaders.tables.headers import NAMING, date_fields, names_someone, words_of
 from recon.loaders.tables.mapping import Mapping, read_mapping, write_draft
 from recon.loaders.tables.mentions import rows_as_pico, with_keys
 
-_ROWS_AT_ONCE = 20_000
 _EMPTY = ["", "-", "?", "NULL", "null", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "\\N"]
 
 
@@ -113,7 +112,7 @@ class TableConverter:
         keyed = Stage(self._reading.scratch)
         for batch in stage.batches():
             keyed.add(with_keys(self._completed(batch.with_columns(readers).drop("number"))))
-        for part in keyed.groups("group", _ROWS_AT_ONCE):
+        for part in keyed.groups("group"):
             yield rows_as_pico(part, self._scope(within))
 
     def ask_for_mapping(self, header: Sequence[str], targets: Sequence[str], example: Sequence[str], verb: str) -> str:
@@ -165,7 +164,7 @@ class TableConverter:
         width = max(place for place, name in enumerate(header) if name) + 1
         # Cells under an empty header are notes in the margin. Past the header's end they show that a row has slipped.
         end, padding = len(header), [""] * width
-        while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        while batch := list(islice(rows, ROWS_AT_ONCE)):
             kept = []
             for number, cells in batch:
                 if len(cells) > end and any(cell.strip() for cell in cells[end:]):

@@ -1,6 +1,7 @@
 """The command line: one file per command."""
 
 import errno
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -62,4 +63,6 @@ def main(context: click.Context, /, **settings: Any) -> None:
 
     Try `recon demo`. With your own data: `recon load FILE && recon link`.
     """
+    # Huge pages save polars a third of its time in page faults. It reads this when it is imported.
+    os.environ.setdefault("POLARS_THP", "1")
     context.obj = settings
