@@ -35,6 +35,16 @@ def links_columns(cells: Sequence[str]) -> list[str]:
     return ["_".join(words_of(cell)) for cell in cells]
 
 
+def _tidied(column: str) -> pl.Expr:
+    """Without what a spreadsheet adds to a whole number, and null where it says that there is no value."""
+    cell = pl.col(column).str.strip_chars().str.replace_all(r"[ \u00a0]+", " ")
+    has_thousands = cell.str.contains(r"^[1-9]\d{0,2}([., ]\d{3})+$")
+    number = (
+        pl.when(has_thousands).then(cell.str.replace_all(r"\D", "")).otherwise(cell.str.replace(r"^(\d+)[.,]0+$", "$1"))
+    )
+    return pl.when(~cell.is_in(_EMPTY)).then(number).alias(column)
+
+
 class TableConverter:
     def __init__(self, reading: Reading) -> None:
         self._reading, self._links = reading, list[LinksConverter]()
@@ -175,8 +185,7 @@ class TableConverter:
                 targets, zip(*(cells for _, cells in kept), strict=False) if kept else [()] * width, strict=False
             )
             table = pl.DataFrame([pl.Series(target, values, pl.String) for target, values in columns if target])
-            cell = pl.all().str.strip_chars().str.replace(r"^(\d+)[.,]0+$", "$1").str.replace_all(r"[ \u00a0]+", " ")
-            table = table.select(cell).select(pl.when(~pl.all().is_in(_EMPTY)).then(pl.all()).name.keep())
+            table = table.select(map(_tidied, table.columns))
             table = table.with_columns(number=pl.Series([number for number, _ in kept], dtype=pl.Int64))
             for place in table.select(~is_good).to_series().arg_true():
                 if "".join(kept[place][1]).strip():

@@ -61,7 +61,7 @@ def date_readers(
             raise AmbiguousDates(f"the column {header} has years without a century ({signs['no century']})", False)
         chosen = order or _order(header, signs, shown, note)
         cell = cell.str.replace(_NUMERIC, "${4}-${1}-${3}" if chosen == "month-first" else "${4}-${3}-${1}")
-        if counts[column]["serial"] > counts[column]["year"]:
+        if counts[column]["serial"] >= max(counts[column]["year"], 1):
             note(f"the column {header} was read as a spreadsheet's day numbers")
             days = pl.col(column).cast(pl.Float64, strict=False).floor().clip(-3 * _LAST_SERIAL, _LAST_SERIAL)
             cell = pl.coalesce((pl.lit(_SPREADSHEET_EPOCH) + pl.duration(days=days)).cast(pl.String), cell)
@@ -91,7 +91,6 @@ def whole_date(rows: pl.DataFrame, name: str) -> pl.Series:
         pl.col(name + part) if name + part in rows.columns else pl.lit(None, pl.String)
         for part in ("", "_year", "_month", "_day")
     )
-    year = year.str.replace(r"^(\d)[.,](\d{3})$", "${1}${2}")
     in_digits = pl.format("{}-{}-{}", year, month.fill_null("0"), day.fill_null("0"))
     parts = (
         pl.when(month.str.contains(r"\p{L}"))

@@ -59,10 +59,9 @@ def _with_iris(rows: pl.DataFrame, scope: str) -> pl.DataFrame:
         "own", pl.col("content") + pl.when(repeat > 0).then("-" + repeat.cast(pl.String)).otherwise(pl.lit(""))
     )
     # Certificates are numbered anew each year, so one number with several dates, places or kinds is several records.
-    event = [name for name in (*EVENT_COLUMNS, "source_date", "source_type") if name in rows.columns]
-    is_reused = pl.any_horizontal(
-        pl.lit(False), *(pl.col(name).drop_nulls().n_unique().over("group") > 1 for name in event)
-    )
+    columns = (name for name in (*EVENT_COLUMNS, "source_date", "source_type") if name in rows.columns)
+    event = [pl.col(name).str.normalize("NFKC").str.to_lowercase().str.replace_all(r"\W", "") for name in columns]
+    is_reused = pl.any_horizontal(pl.lit(False), *(each.drop_nulls().n_unique().over("group") > 1 for each in event))
     record = (
         pl.when(is_reused).then(pl.concat_str("record", *event, separator="\n", ignore_nulls=True)).otherwise("record")
     )

@@ -31,7 +31,7 @@ def workbook(rows):
         CLEAN.replace("1901-03-02", "2 maart 1901").replace("1905-12-25", "25 Dec. 1905"),
         CLEAN.replace("1901-03-02", "2/3/1901").replace("1905-12-25", "25/12/1905"),
         CLEAN.replace("1901-03-02", "3/2/1901").replace("1905-12-25", "12/25/1905"),
-        "leeftijd,jaar geboorte,geboortemaand,geb. dag,naam,voornamen\nNULL,1905,dec,25,de Vos,André\n27.0,1901,3,"
+        "leeftijd,jaar geboorte,geboortemaand,geb. dag,naam,voornamen\nNULL,1.905,dec,25,de Vos,André\n27.0,1901,3,"
         "2,Bos,Abe",
     ],
     ids=range(8),
@@ -155,7 +155,7 @@ def test_a_row_with_an_id_keeps_its_iri_when_it_is_corrected(people):
 
 def test_a_certificate_number_that_returns_each_year_is_several_records(people):
     rows = (
-        "1,1850-01-02,Kind,Abe Bos\n1,1850-01-02,Vader,Sjouke Bos\n1,1851-01-05,Kind,Aal Vos\n1,1851-01-05,Vader,"
+        "1,1850-01-02,Kind,Abe Bos\n1,2 jan 1850,Vader,Sjouke Bos\n1,1851-01-05,Kind,Aal Vos\n1,1851-01-05,Vader,"
         "Jan Vos"
     )
     assert people("a.csv", f"akte,datum,rol,naam\n{rows}")["Aal Vos"]["kin"] == {("sdo:parent", "Jan Vos")}
@@ -192,3 +192,8 @@ def test_headers():
         "beroep",
     ]
     assert recognise(headers) == ["bride_father.name", "mother.given", "witness2.name", "", "occupation", ""]
+
+
+def test_the_rows_of_a_record_may_differ_in_case(people):
+    rows = "1,Huwelijk,Bruid,Aal Vos\n1,HUWELIJK.,Bruidegom,Abe Bos"
+    assert people("a.csv", f"akte,gebeurtenis,rol,naam\n{rows}")["Aal Vos"]["kin"] == {("sdo:spouse", "Abe Bos")}
