@@ -9,9 +9,10 @@ from recon.errors import InputError
 from recon.loaders.a2a.documents import Entry, json_entries, xml_entries
 from recon.loaders.a2a.record import COLUMNS, Record, Row
 from recon.loaders.members import Member, not_utf8
-from recon.loaders.pico import SCAN, as_pico
+from recon.loaders.pico import as_pico
+from recon.loaders.pico.columns import SCAN
+from recon.loaders.pico.roles import read_role
 from recon.loaders.reading import Reading
-from recon.loaders.roles import read_role
 
 _MENTIONS_AT_ONCE = 10_000
 

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from recon.loaders.a2a.documents import Entry, Tree
-from recon.loaders.pico import web_address
+from recon.loaders.pico.values import web_address
 from recon.vocab import MINTED_OBSERVATION, MINTED_RECORD
 
 PERSON = (

@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from recon.loaders.pico import EVENT_COLUMNS, PERSON_COLUMNS, SOURCE_COLUMNS, as_pico
+from recon.loaders.pico import as_pico
+from recon.loaders.pico.columns import EVENT_COLUMNS, PERSON_COLUMNS, SOURCE_COLUMNS
 from recon.loaders.tables.headers import NAMING, is_of_a_record
 from recon.rdf.terms import digests
 from recon.vocab import MINTED_OBSERVATION, MINTED_RECORD

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
 from recon import InputError
-from recon.loaders.pico import web_address
+from recon.loaders.pico.values import web_address
 from tests.results import understood
 
 PARENT, SPOUSE = "sdo:parent", "sdo:spouse"

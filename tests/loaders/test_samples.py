@@ -6,7 +6,7 @@ import re
 import pytest
 
 from recon import Project
-from recon.loaders.roles import read_role
+from recon.loaders.pico.roles import read_role
 from recon.normalise.terms import ROLES, SOURCE_KINDS, meaning
 from tests.results import official_violations, understood
 
