@@ -1,29 +1,16 @@
 """Mentions as valid PiCo. Every converter ends here."""
 
-import re
-from urllib.parse import quote
-
 import polars as pl
 
-from recon.loaders.pico.columns import (
-    EVENT_COLUMNS,
-    MENTION,
-    NAME_COLUMNS,
-    PERSON_COLUMNS,
-    PERSON_DATES,
-    SCAN,
-    SOURCE_COLUMNS,
-)
+from recon.loaders.pico.columns import EVENT_COLUMNS, MENTION, SOURCE_COLUMNS
 from recon.loaders.pico.persons import person_triples, with_own_events
 from recon.loaders.pico.roles import stated_kin, with_inverses, with_roles
 from recon.loaders.pico.sources import SOURCE_OF_EVENT, scan_triples, source_triples
-from recon.normalise.dates import iso, parse_date, parse_period, precision
-from recon.normalise.distinct import map_distinct
-from recon.normalise.terms import EVENTS, SOURCE_KINDS, meaning, meanings
+from recon.normalise.terms import EVENTS, SOURCE_KINDS, meanings
 from recon.rdf import terms
 from recon.rdf.ntriples import join_lines
-from recon.rdf.terms import Statement, triples
-from recon.vocab import PREFIXES, TERMS
+from recon.rdf.terms import triples
+from recon.vocab import PREFIXES
 
 _VITAL_EVENTS = {"divorce": ((), r"scheiding\b(?<!boedelscheiding)(?<!erfscheiding)|divorce")} | EVENTS
 

@@ -1,6 +1,7 @@
 """`explain`: why two observations, or two persons, are or are not one person."""
 
 from dataclasses import replace
+from inspect import unwrap
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,8 @@ from recon.ledger.generation import Generation
 from recon.match import layout as at
 from recon.match.layout import Array, World
 from recon.match.outcomes import Outcome, Setting
+from recon.match.score import THOROUGH, compare
+from recon.match.sheet import new_sheet
 from recon.pipeline.lookup import describe_members, locate
 from recon.reports import Explanation, Row
 from recon.vocab import Minter
@@ -69,12 +72,8 @@ def _features(sheet: Array) -> list[Row]:
 
 
 def _scored(world: World, a: int, b: int, blank: Explanation) -> Explanation:
-    # Imported late, since the explanation of a merge needs no kernel.
-    from recon.match.score import THOROUGH, compare
-    from recon.match.sheet import new_sheet
-
     sheet = new_sheet()
-    score = compare(world, min(a, b), max(a, b), sheet, THOROUGH)
+    score = int(unwrap(compare)(world, min(a, b), max(a, b), sheet, THOROUGH))
     features = _features(sheet)
     rule = next(
         (f"{row['feature']}: {row['outcome']}".replace("_", " ") for row in features if row["points"] is None), None

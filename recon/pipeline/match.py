@@ -7,7 +7,7 @@ from recon.config import Settings
 from recon.errors import InputError
 from recon.graph.blocking import find_keys
 from recon.ledger.generation import Generation
-from recon.match.kernel import is_compiled
+from recon.match.compiler import is_compiled
 from recon.match.matcher import Matcher
 from recon.match.people import select_people
 from recon.match.profile import Profile
