@@ -5,8 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from recon.errors import InputError
-from recon.loaders.files import decoded
-from recon.loaders.members import explained
+from recon.loaders.members import small_file
 from recon.loaders.tables.cells import text_rows
 
 
@@ -31,13 +30,8 @@ def read_truth(path: Path, known: pl.Series) -> pl.DataFrame:
 
 
 def _cells(path: Path) -> pl.DataFrame:
-    try:
-        with explained(str(path)), path.open("rb") as raw:
-            rows = [cells for _, cells in text_rows(decoded(raw, path), str(path), lambda cells: 0)]
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):
-            raise InputError(f"{path} is not UTF-8 text. Save it as CSV in UTF-8.") from error
-        raise
+    with small_file(path) as stream:
+        rows = [cells for _, cells in text_rows(stream, str(path), lambda cells: 0)]
     lists = pl.Series(rows, dtype=pl.List(pl.String))
     columns = {
         str(place): lists.list.get(place, null_on_oob=True)

@@ -2,13 +2,22 @@
 
 from typing import TYPE_CHECKING, Any
 
-from recon.errors import ConfirmationNeeded, InputError, InvalidResult, ReconError, SettingsError, StoreError
+from recon.errors import ConfirmationNeeded, InputError, InvalidResult, NotFound, ReconError, SettingsError, StoreError
 
 if TYPE_CHECKING:
     from recon.project import Project
 
 __version__ = "0.1.0"
-__all__ = ["ConfirmationNeeded", "InputError", "InvalidResult", "Project", "ReconError", "SettingsError", "StoreError"]
+__all__ = [
+    "ConfirmationNeeded",
+    "InputError",
+    "InvalidResult",
+    "NotFound",
+    "Project",
+    "ReconError",
+    "SettingsError",
+    "StoreError",
+]
 
 
 def __getattr__(name: str) -> Any:

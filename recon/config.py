@@ -65,6 +65,19 @@ class Settings:
     name_lists: tuple[Path, ...]
 
 
+@dataclass(frozen=True)
+class ServerOptions:
+    """docs/serve.md explains each."""
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    public: bool = False
+    allow_hosts: tuple[str, ...] = ()
+    who: str | None = None
+    query_seconds: float = 30
+    query_megabytes: int = 1000
+
+
 def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
     """The settings of the project in `folder`. Entries of `given` that are not None outrank all else."""
     chosen = _environment() | {key: value for key, value in given.items() if value is not None}

@@ -17,6 +17,10 @@ class StoreError(ReconError):
     """The store is missing, busy, or does not hold what was asked for."""
 
 
+class NotFound(StoreError):
+    """No person, observation or verdict goes by that name."""
+
+
 class ConfirmationNeeded(ReconError):
     """A run would retire many URIs, and was not confirmed."""
 

@@ -6,15 +6,17 @@ Each method imports its own pipeline, so that a quick operation does not wait fo
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from recon import reports
-from recon.config import locate_profile, read_settings, source_spec
+from recon.config import ServerOptions, locate_profile, read_settings, source_spec
 from recon.errors import InputError
 from recon.pipeline.stages import Progress, Stages
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from recon.ledger.folder import StoreFolder
 
 AnyPath = str | PathLike[str]
 
@@ -83,25 +85,38 @@ class Project:
 
         return diff(self.settings, limit)
 
-    def find(self, text: str, limit: int = 20) -> list[reports.Row]:
-        """Persons by name, in any spelling, and by years in which they lived."""
-        from recon.pipeline.lookup import find
+    def find(
+        self,
+        text: str = "",
+        limit: int = 20,
+        *,
+        place: str = "",
+        first_year: int | None = None,
+        last_year: int | None = None,
+        sort: str = "match",
+    ) -> list[reports.Row]:
+        """Persons by name in any spelling, by years in which they lived, and by place."""
+        from recon.normalise.lexicon import read_lexicon
+        from recon.pipeline.search import Search, find
 
-        return find(self.settings, text, limit)
+        search = Search(text, place, first_year, last_year, sort)
+        with self._folder().reading() as generation:
+            return find(generation, read_lexicon(self.settings.name_lists), search, 0, limit).persons
 
     def show(self, iri: str) -> reports.Life:
         """The life of a person, or of the person that an observation is in."""
         from recon.pipeline.lookup import show
 
-        return show(self.settings, iri)
+        with self._folder().reading() as generation:
+            return show(generation, iri)
 
     def query(self, sparql: str) -> "pl.DataFrame":
         """The answer to a query over the union of the graphs, as a table of text."""
-        from recon.graph.query import query_table
+        from recon.graph.query import answer, as_table
         from recon.pipeline.query import readable_graphs
 
         with readable_graphs(self.settings) as graphs:
-            return query_table(graphs.store, sparql)
+            return as_table(answer(graphs.store, sparql))
 
     def write_query(self, sparql: str, output: IO[bytes], extension: str) -> None:
         """Writes the answer as csv, tsv, json, xml, ttl or nt."""
@@ -127,7 +142,71 @@ class Project:
         """Why two observations, or two persons, are or are not one person."""
         from recon.pipeline.explain import explain
 
-        return explain(self.settings, a, b)
+        with self._folder().reading() as generation:
+            return explain(generation, a, b)
+
+    def decide(self, verdict: str, a: str, b: str, *, who: str | None = None, note: str = "") -> reports.Verdict:
+        """Records that two observations or persons are the same, different, or that one is unsure."""
+        from recon.pipeline.decide import decide
+
+        with self._folder().reading() as generation:
+            return decide(generation, self._folder().ledger, verdict, [a], [b], who, note)
+
+    def undo(self, number: int, *, who: str | None = None, note: str = "") -> reports.Verdict:
+        """Withdraws a verdict, by adding an entry that says so."""
+        from recon.pipeline.decide import undo
+
+        with self._folder().reading() as generation:
+            return undo(generation, self._folder().ledger, number, who, note)
+
+    def verdicts(self) -> list[reports.Verdict]:
+        """The whole log, with what the last run made of each verdict."""
+        from recon.ledger.verdicts import read_log
+        from recon.pipeline.decide import as_verdicts, with_effects
+
+        with self._folder().reading() as generation:
+            return as_verdicts(with_effects(generation, read_log(self._folder().ledger)))
+
+    def export_verdicts(self, path: AnyPath) -> int:
+        """Writes the log as .csv, or as Web Annotations in .jsonld. Returns the number of entries."""
+        from recon.pipeline.export import check_place
+        from recon.pipeline.verdict_files import export_verdicts
+
+        with self._folder().reading() as generation:
+            check_place(self.folder / path, self.settings, generation)
+            return export_verdicts(self._folder().ledger, self.folder / path)
+
+    def import_verdicts(self, path: AnyPath, *, who: str | None = None) -> reports.VerdictImport:
+        """Adds the entries of such a file that the log does not have. On any error none is added."""
+        from recon.pipeline.verdict_files import import_verdicts
+
+        with self._folder().reading() as generation:
+            return import_verdicts(generation, self._folder().ledger, self.folder / path, who)
+
+    def reviewers(self) -> list[str]:
+        """The names that have a token for a public server."""
+        from recon.ledger.reviewers import reviewer_names
+
+        return reviewer_names(self._folder().existing_ledger())
+
+    def add_reviewer(self, name: str) -> str:
+        """Returns a new token, which cannot be looked up later. Any earlier one stops working."""
+        from recon.ledger.reviewers import issue_token
+        from recon.pipeline.decide import checked_name
+
+        return issue_token(self._folder().existing_ledger(), checked_name(name))
+
+    def remove_reviewer(self, name: str) -> None:
+        """Their token stops working at once. Their verdicts stay."""
+        from recon.ledger.reviewers import remove_reviewer
+
+        remove_reviewer(self._folder().existing_ledger(), name)
+
+    def serve(self, **options: Any) -> None:
+        """Runs the web application until it is interrupted. `options` are the fields of `ServerOptions`."""
+        from recon.web.server import serve
+
+        serve(self.settings, ServerOptions(**options), Stages(self._progress))
 
     def evaluate(self, truth: AnyPath) -> reports.Evaluation:
         """The last result against a CSV of observation and person, which may cover only some observations."""
@@ -146,3 +225,8 @@ class Project:
         from recon.pipeline.names import learned_names
 
         return learned_names(self.settings)
+
+    def _folder(self) -> "StoreFolder":
+        from recon.ledger.folder import StoreFolder
+
+        return StoreFolder(self.settings.store)

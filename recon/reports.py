@@ -56,7 +56,7 @@ class Validation:
 
 @dataclass(frozen=True)
 class LinkReport:
-    """`status` is published, unchanged or dry run."""
+    """`status` is published, unchanged or dry run. `verdicts` counts the verdicts by their effect."""
 
     status: str
     number: int
@@ -75,6 +75,8 @@ class LinkReport:
     rounds: list[Row]
     blocks: dict[str, int]
     refused: dict[str, int]
+    verdicts: dict[str, int]
+    verdicts_not_followed: list[Row]
     validation: Validation | None
     timings: dict[str, float]
 
@@ -101,14 +103,59 @@ class Diff:
 
 
 @dataclass(frozen=True)
+class Found:
+    """`is_approximate` if nobody has the words as typed, and names with a slip in them were taken."""
+
+    total: int
+    persons: list[Row]
+    is_approximate: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`verdict` is same, different, unsure, or undo. The sides `a` and `b` are IRIs of observations.
+
+    `effect` is what the last run made of it: honoured, contradicted by a `rule`, overruled or orphaned. Else it is
+    pending, undone, or noted where it binds nothing.
+    """
+
+    number: int
+    id: str
+    verdict: str
+    a: list[str]
+    b: list[str]
+    who: str
+    when: str
+    note: str
+    undoes: str | None
+    effect: str
+    rule: str | None
+
+
+@dataclass(frozen=True)
+class VerdictImport:
+    """`orphaned` counts the verdicts with a side that the last run does not have. They are kept."""
+
+    added: int
+    known: int
+    orphaned: int
+
+
+@dataclass(frozen=True)
 class Life:
-    """`replaces` is the retired IRI that was asked for, if any."""
+    """`replaces` is the retired IRI that was asked for, if any.
+
+    `values` has each value that members state, with those members' IRIs, and whether it `disagrees` with the person's.
+    `links` has the merges that made the person, each with its features' points.
+    """
 
     iri: str
     person: Row
     occupations: list[str]
     relatives: list[Row]
     members: list[Row]
+    values: list[Row]
+    links: list[Row]
     replaces: str | None
 
 
@@ -134,6 +181,7 @@ class Explanation:
     features: list[Row]
     rule: str | None
     rival: str | None
+    is_verdict: bool
 
 
 @dataclass(frozen=True)

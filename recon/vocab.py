@@ -24,7 +24,7 @@ PREFIXES = {
 QUERY_PREFIXES = PREFIXES | {"pico": PREFIXES["picom"], "schema": PREFIXES["sdo"]}
 HTTP_SCHEMA = "http://schema.org/"
 SOURCES_GRAPH = "urn:recon:sources"
-RESULT_GRAPHS = ("reconstructions", "tombstones", "validation")
+RESULT_GRAPHS = ("reconstructions", "tombstones", "validation", "verdicts")
 AGENT = "urn:recon:agent:"
 MINTED_OBSERVATION, MINTED_RECORD = "urn:recon:observation:", "urn:recon:record:"
 TERMS = "https://terms.personsincontext.org/"
@@ -67,6 +67,9 @@ class Minter:
 
     def graph(self, name: str) -> str:
         return f"{self.base}graph/{name}"
+
+    def agent(self, version: str) -> str:
+        return f"{self.base}agent/recon-{version}"
 
     def run(self, number: int) -> str:
         return f"{self.base}run/{number}"

@@ -37,9 +37,13 @@ def print_link(report: "LinkReport") -> None:
         ("left out", {"nameless": report.nameless, "institutions": report.institutions}),
         ("to review", doubts),
         ("URIs", report.changes),
+        ("verdicts", report.verdicts),
     ):
         if line := counted(counts):
             say(f"  {label}: {line}")
+    for verdict in report.verdicts_not_followed:
+        why = verdict["rule"] or "an observation is not loaded"
+        say(f"    verdict {verdict['number']} is {verdict['effect']} ({why})")
     if report.validation and (result := report.validation.reconstructions) and (sources := report.validation.sources):
         say(f"  valid PiCo, with {result.warnings:,} plausibility warnings")
         if faults := counted({"violations": sources.violations, "warnings": sources.warnings}):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import click
 
@@ -38,18 +38,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
 
 def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-
-
-def life_years(person: Mapping[str, Any]) -> str:
-    """Such as `1858-1931` or `c. 1802-`, or else the years of the records."""
-    born, died = (
-        person[event] or person[stand_in] or "" for event, stand_in in (("birth", "baptism"), ("death", "burial"))
-    )
-    born = born[:4] or (f"c. {person['born_about']}" if person["born_about"] else "")
-    if born or died:
-        return f"{born}-{died[:4]}"
-    return (
-        "seen " + "-".join(dict.fromkeys(str(person[end]) for end in ("first_year", "last_year")))
-        if person["first_year"]
-        else ""
-    )

@@ -2,8 +2,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from recon.cli.output import emit, json_option, life_years, say, table
+from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import open_project
+from recon.years import life_years
 
 if TYPE_CHECKING:
     from recon.reports import Life
@@ -27,6 +28,12 @@ def print_life(life: "Life") -> None:
             say(f"  {label} {'' if person[event] else 'in '}{facts}")
     if life.occupations:
         say(f"  worked as {', '.join(life.occupations)}")
+    for row in life.values:
+        if row["disagrees"]:
+            field = row["field"].replace("_", " ")
+            say(f"  but {len(row['members'])} of {len(life.members)} give {field} {row['value']}")
+    if person["is_verified"]:
+        say("  a reviewer has confirmed a link in this life")
     if life.relatives:
         say("")
         rows = (

@@ -13,13 +13,17 @@ from recon.match.layout import World
 
 @dataclass(frozen=True)
 class Clusters:
-    """`members` has each named observation's person, and its pool in `world`. Persons go by their first IRIs."""
+    """`members` has each named observation's person, and its pool in `world`. Persons go by their first IRIs.
+
+    `refused` has the "same" verdicts that a rule stood against, and that rule.
+    """
 
     members: pl.DataFrame
     tables: dict[str, pl.DataFrame]
     world: World
     pool_count: int
     statistics: dict[str, Any]
+    refused: pl.DataFrame
 
     def save_world(self, folder: Path) -> None:
         pools = self.world.pools[: self.pool_count]

@@ -2,7 +2,7 @@
 
 from recon.match import layout as at
 from recon.match.compare_pairs import days_clash
-from recon.match.compare_places import record
+from recon.match.compare_places import are_judged_different, record
 from recon.match.kernel import inner
 from recon.match.layout import World
 from recon.match.lookup import both_have, overlaps, window_gap
@@ -10,15 +10,17 @@ from recon.match.outcomes import Outcome, Setting
 
 
 @inner
-def first_guard(w: World, a: int, b: int) -> Outcome:
-    """The first guard that the profile sets to "reject" and that this merge would break."""
+def first_guard(w: World, a: int, b: int, is_forced: bool) -> Outcome:
+    """The first guard that the profile sets to "reject" and that this merge would break. A verdict waives the size."""
+    size = 0 if is_forced else w.pools[a, at.SIZE] + w.pools[b, at.SIZE]
     pools, limit = w.pools, w.settings
     after_death = max(
         pools[a, at.STATED_BIRTH] + pools[b, at.STATED_DEATH + 1],
         pools[b, at.STATED_BIRTH] + pools[a, at.STATED_DEATH + 1],
     )
     for guard, is_broken in (
-        (Outcome.GUARD__SIZE, pools[a, at.SIZE] + pools[b, at.SIZE] > limit[Setting.LARGEST_CLUSTER.value]),
+        (Outcome.RECORD__JUDGED_DIFFERENT, are_judged_different(w, a, b)),
+        (Outcome.GUARD__SIZE, size > limit[Setting.LARGEST_CLUSTER.value]),
         (Outcome.GUARD__BIRTH_DAYS, days_clash(w, a, b, at.BIRTH_DAY)),
         (Outcome.GUARD__DEATH_DAYS, days_clash(w, a, b, at.DEATH_DAY)),
         (Outcome.GUARD__BIRTH_YEARS, window_gap(pools, a, b, at.STATED_BIRTH) > limit[Setting.MANY_YEARS.value]),

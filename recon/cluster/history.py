@@ -53,34 +53,39 @@ class History:
         self._refused += count_refusals(board)
 
     def merges(self) -> pl.DataFrame:
-        return pl.concat(self._merges)
+        merges = pl.concat(self._merges)
+        return merges.with_columns(
+            chance=self.probability(merges["score"].to_numpy(), merges["rival_score"].to_numpy())
+        )
 
     def refusals(self) -> dict[str, int]:
         return dict(self._refused.most_common())
 
     def grey_zone(self, edges: Edges, pool_of: Array) -> pl.DataFrame:
-        """Rows of the persons a and b, their score, and the rival that kept them apart, if any."""
+        """Rows of the persons a and b, their score and chance, and the rival that kept them apart, if any."""
         ends = pl.DataFrame({column.name: pool_of[column.to_numpy()] for column in self._rivalled})
         rivals = ends.group_by(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b")).agg(pl.col("rival").min())
-        return pl.DataFrame(edges._asdict()).join(rivals, on=["a", "b"], how="left", maintain_order="left")
+        doubts = pl.DataFrame(edges._asdict()).join(rivals, on=["a", "b"], how="left", maintain_order="left")
+        is_rivalled = doubts["rival"].is_not_null().to_numpy()
+        return doubts.with_columns(
+            chance=self.probability(edges.score, np.where(is_rivalled, edges.score, at.REJECTED))
+        )
 
     def probability(self, score: Array, rival_score: Array) -> Array:
         slope, offset = self._calibration["slope"], self._calibration["offset_bits"]
         own, rival = (np.exp2(np.clip(slope * (points / at.BIT + offset), -60, 60)) for points in (score, rival_score))
         return np.asarray(own / (1 + own + rival))
 
-    def confidences(self) -> pl.DataFrame:
+    def confidences(self, merges: pl.DataFrame) -> pl.DataFrame:
         """A member belongs to its person if each merge in which it was on the smaller side was right."""
-        merges = self.merges()
-        chance = self.probability(merges["score"].to_numpy(), merges["rival_score"].to_numpy())
-        absorbed, kept = (merges[name].to_numpy() for name in ("absorbed", "kept"))
+        absorbed, kept, chance = (np.array(merges[name]) for name in ("absorbed", "kept", "chance"))
         confidence, weakest = _along_the_tree(self._count, absorbed, kept, chance)
         return pl.DataFrame({"confidence": confidence, "weakest": weakest}).fill_nan(None)
 
 
 def _along_the_tree(count: int, absorbed: Array, kept: Array, chance: Array) -> tuple[Array, Array]:
     parents, step = np.arange(count, dtype=np.int32), np.full((count, 2), np.nan)
-    _hang(parents, np.arange(count, dtype=np.int32), step, np.array(absorbed), np.array(kept), chance)
+    _hang(parents, np.arange(count, dtype=np.int32), step, absorbed, kept, chance)
     is_root = parents == np.arange(count)
     product, least = np.where(is_root, 1, step[:, 0]), np.where(is_root, 1, step[:, 0])
     while (parents != parents[parents]).any():

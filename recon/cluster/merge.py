@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from recon.cluster.components import components, find
 from recon.cluster.guards import first_guard
@@ -26,6 +27,8 @@ UNTRIED, MERGED, RIVALLED, WEAKENED = 0, -1, -2, -3
 # Columns of the log, which has a row per edge.
 FATE, SCORE, RIVAL, RIVAL_SCORE, ABSORBED, KEPT, ABSORBED_SIZE, KEPT_SIZE = range(8)
 _MOST_RIVALS = 8
+# Under this threshold only a rule that rejects stops a merge, and no rival does.
+FORCED = at.REJECTED + 1
 
 
 class Board(NamedTuple):
@@ -61,6 +64,7 @@ def merge_round(world: World, count: int, edges: Edges, threshold: int, threads:
     tried = edges.where(edges.score >= threshold)
     groups = components(count, tried.a, tried.b)
     order = _best_first(groups[tried.a], tried.score)
+    edges = edges.where(np.zeros(0, int)) if threshold == FORCED else edges
     ends, scores = np.concatenate([edges.a, edges.b]), np.tile(edges.score, 2)
     by_end = _best_first(ends, scores)
     board = Board(
@@ -87,6 +91,13 @@ def merge_round(world: World, count: int, edges: Edges, threshold: int, threads:
 
     in_threads(threads, len(bounds) - 1, merge_groups)
     return board
+
+
+def refused_edges(board: Board) -> pl.DataFrame:
+    """Rows of a, b and the outcome that is the `rule` against them."""
+    is_refused = board.log[:, FATE] > 0
+    edges = board.edges[is_refused]
+    return pl.DataFrame({"a": edges[:, 0], "b": edges[:, 1], "rule": board.log[is_refused, FATE]})
 
 
 def _best_first(groups: Array, scores: Array) -> Array:
@@ -169,15 +180,17 @@ def _is_strong(w: World, desk: Desk, log: Array, a: int, b: int, threshold: int)
 
 @inner
 def _passes_guards(w: World, board: Board, edge: int, a: int, b: int) -> bool:
-    """For the method of pairs, in which an edge keeps its score and guards watch the composite."""
-    log, score, guard = board.log[edge], board.edges[edge, 2], first_guard(w, a, b)
+    """For the method of pairs, in which an edge keeps its score. One above the highest score is a verdict's."""
+    log, score = board.log[edge], board.edges[edge, 2]
+    is_forced = score > w.settings[Setting.HIGHEST_POINTS.value]
+    guard = first_guard(w, a, b, is_forced)
     are_large = min(w.pools[a, at.SIZE], w.pools[b, at.SIZE]) > w.settings[Setting.COHESION_SIZE.value]
     needs_more = (
         are_large
         and score < w.settings[Setting.COHESION_POINTS.value]
         and w.points[Outcome.GUARD__COHESION.value, at.REJECTS]
     )
-    if guard == Outcome.MISSING and needs_more and not _has_second_edge(board, edge):
+    if guard == Outcome.MISSING and needs_more and not is_forced and not _has_second_edge(board, edge):
         guard = Outcome.GUARD__COHESION
     log[FATE], log[SCORE], log[RIVAL], log[RIVAL_SCORE] = guard.value, score, -1, at.REJECTED
     return guard == Outcome.MISSING

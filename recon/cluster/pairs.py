@@ -6,29 +6,36 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
-from recon.cluster import merge
+from recon.cluster import merge, verdicts
 from recon.cluster.clusters import Clusters
 from recon.cluster.cohorts import split_cohorts
 from recon.cluster.components import components
 from recon.cluster.history import count_refusals
 from recon.match import layout as at
-from recon.match.candidates import Edges, outcomes_of
+from recon.match.candidates import Edges, outcomes_of, sheets_of
 from recon.match.layout import Array
 from recon.match.matcher import Matcher
-from recon.match.outcomes import Outcome, Setting
+from recon.match.outcomes import FEATURE_COUNT, Outcome, Setting
 from recon.match.tables import fact_table, top_forms
 from recon.normalise.dates import YEAR
 
 _a, _b, _score = pl.col("a"), pl.col("b"), pl.col("score")
 
 
-def cluster_pairs(matcher: Matcher, report: Callable[[str, float], None]) -> Clusters:
+def cluster_pairs(
+    new_matcher: Callable[[], Matcher], same: pl.DataFrame, report: Callable[[str, float], None]
+) -> Clusters:
+    """A "same" verdict is an edge that goes before all others."""
+    matcher = new_matcher()
     profile, world, count = matcher.profile, matcher.world, matcher.count
-    threshold = profile.rounds[-1].threshold
+    threshold, highest = profile.rounds[-1].threshold, int(world.settings[Setting.HIGHEST_POINTS])
     report("scoring pairs", 0)
     scored, compared = matcher.score(matcher.blocks(profile.passes))
     edges = _with_ambiguity(matcher, _with_second_order(matcher, pl.DataFrame(scored._asdict()), threshold), threshold)
-    accepted = edges.filter(_score >= threshold)
+    forced = verdicts.forced_edges(same, matcher.pool_of, highest + 1)
+    confirmed = pl.DataFrame(forced._asdict()).unique(maintain_order=True)
+    unjudged = edges.filter(_score >= threshold).join(confirmed, on=["a", "b"], how="anti", maintain_order="left")
+    accepted = pl.concat([confirmed, unjudged.select(Edges._fields)])
     report(f"clustering {accepted.height:,} edges", 0.7)
     board = merge.merge_round(
         world, count, Edges(*(accepted[name].to_numpy() for name in Edges._fields)), threshold, matcher.threads
@@ -39,11 +46,10 @@ def cluster_pairs(matcher: Matcher, report: Callable[[str, float], None]) -> Clu
     years = np.where(
         pools[:, at.BORN_SUPPORT] > 0, (pools[:, at.BORN_FIRST] + pools[:, at.BORN_LAST]) // (2 * YEAR), -1
     )
-    person = split_cohorts(joined, years, accepted, profile.values["pairs"])
-    is_refused = board.log[:, merge.FATE] > 0
-    refused = pl.DataFrame(
-        {"a": board.edges[is_refused, 0], "b": board.edges[is_refused, 1], "guard": board.log[is_refused, merge.FATE]}
-    )
+    accepted = accepted.with_columns(_score.clip(upper_bound=highest))
+    cohort = split_cohorts(joined, years, accepted, profile.values["pairs"])
+    kept = forced.where(joined[forced.a] == joined[forced.b])
+    person = components(int(cohort.max()) + 1, cohort[kept.a], cohort[kept.b])[cohort]
     doubts = edges.filter(_score >= profile.thresholds["grey_zone"], _score < threshold)
     persons = int(person.max()) + 1
     statistics = {
@@ -53,18 +59,35 @@ def cluster_pairs(matcher: Matcher, report: Callable[[str, float], None]) -> Clu
             (count_refusals(board) + Counter({"cohorts split off": persons - int(joined.max()) - 1})).most_common()
         ),
     }
+    merges = verdicts.confirm(_merges(matcher, board, person, highest), same, person)
+    best_doubts = _between_persons(doubts.with_columns(one="a", other="b"), person).sort(
+        "a", "b", -_score, "one", "other"
+    )
+    grey_zone = best_doubts.group_by("a", "b", maintain_order=True).agg(
+        pl.col("score", "one", "other").first(), pl.col("is_ambiguous").any(), chance=_score.first() / highest
+    )
     tables = {
-        "grey_zone": _between_persons(doubts, person)
-        .group_by("a", "b")
-        .agg(_score.max(), pl.col("is_ambiguous").any())
-        .sort("a", "b"),
+        "merges": matcher.as_observations(merges, "absorbed", "kept").sort("person", maintain_order=True),
+        "grey_zone": matcher.as_observations(grey_zone, "one", "other"),
         "adjusted": edges.filter(pl.col("is_second_order") | pl.col("is_ambiguous")),
-        "refused": _between_persons(refused, person).group_by("a", "b").agg(pl.col("guard").min()),
+        "refused": _between_persons(merge.refused_edges(board), person).group_by("a", "b").agg(pl.col("rule").min()),
     }
-    members = _confidences(accepted, person, int(world.settings[Setting.HIGHEST_POINTS])).with_columns(
+    members = _confidences(accepted, person, highest).with_columns(
         observation=matcher.observations, person=person, pool=np.arange(count, dtype=np.int32)
     )
-    return Clusters(members, tables, world, len(matcher.first_member), statistics)
+    return Clusters(
+        members, tables, world, len(matcher.first_member), statistics, verdicts.refusals(same, forced, board)
+    )
+
+
+def _merges(matcher: Matcher, board: merge.Board, person: Array, highest: int) -> pl.DataFrame:
+    """The edges that hold each person together, in the columns that the method of pools has."""
+    is_kept = (board.log[:, merge.FATE] == merge.MERGED) & (person[board.edges[:, 0]] == person[board.edges[:, 1]])
+    (a, b, score), log = board.edges[is_kept].T, board.log[is_kept]
+    sheets = sheets_of(matcher.world, a, b, range(FEATURE_COUNT), matcher.threads).reshape(len(a), 2 * FEATURE_COUNT)
+    sizes = {"kept_size": log[:, merge.KEPT_SIZE], "absorbed_size": log[:, merge.ABSORBED_SIZE]}
+    merges = pl.DataFrame({"kept": a, "absorbed": b, "score": np.minimum(score, highest), "sheet": sheets} | sizes)
+    return merges.with_columns(person=person[a], round=1, chance=_score / highest)
 
 
 def _with_second_order(matcher: Matcher, edges: pl.DataFrame, threshold: int) -> pl.DataFrame:

@@ -6,31 +6,29 @@ from typing import Any
 from recon.graph.shacl.findings import Finding
 from recon.ledger.generation import Source
 from recon.rdf.terms import describe, literal
-from recon.vocab import AGENT, Minter, term
+from recon.vocab import AGENT, Minter, source_graph, term
 
 
-def _agent(version: str) -> bytes:
+def _agent(iri: str, version: str) -> bytes:
     kinds = (("rdf:type", term(kind)) for kind in ("prov:Agent", "prov:SoftwareAgent"))
-    return describe(
-        AGENT + version, [*kinds, ("sdo:name", literal("recon", "@en")), ("sdo:softwareVersion", literal(version))]
-    )
+    return describe(iri, [*kinds, ("sdo:name", literal("recon", "@en")), ("sdo:softwareVersion", literal(version))])
 
 
-def _entity(source: Source) -> bytes:
-    facts = [
-        ("rdf:type", term("prov:Entity")),
-        ("dcterms:title", literal(source.name)),
-        ("sdo:sha256", literal(source.checksum)),
-    ]
-    return describe(source.graph, facts)
+def agent_provenance(version: str, minter: Minter) -> bytes:
+    return _agent(minter.agent(version), version)
+
+
+def _entity(name: str, checksum: str) -> bytes:
+    facts = [("rdf:type", term("prov:Entity")), ("dcterms:title", literal(name)), ("sdo:sha256", literal(checksum))]
+    return describe(source_graph(name), facts)
 
 
 def source_provenance(sources: list[Source]) -> bytes:
-    lines = [_agent(version) for version in sorted({source.summary["version"] for source in sources})]
+    lines = [_agent(AGENT + version, version) for version in sorted({source.summary["version"] for source in sources})]
     for source in sources:
         load, when = f"urn:recon:load:{source.key}", literal(source.loaded_at, "xsd:dateTime")
         lines += [
-            _entity(source),
+            _entity(source.name, source.checksum),
             describe(source.graph, [("prov:wasGeneratedBy", f"<{load}>"), ("prov:generatedAtTime", when)]),
         ]
         agent = f"<{AGENT}{source.summary['version']}>"
@@ -43,19 +41,21 @@ def source_provenance(sources: list[Source]) -> bytes:
     return b"".join(lines)
 
 
-def run_provenance(run: Mapping[str, Any], sources: list[Source], minter: Minter) -> bytes:
+def run_provenance(run: Mapping[str, Any], minter: Minter) -> bytes:
+    sources = {name: checksum for name, checksum, _ in run["inputs"]["the sources"]}
     facts = [
         ("rdf:type", term("prov:Activity")),
         ("rdfs:label", literal(f"Run {run['number']} of recon, with the profile {run['profile']}", "@en")),
-        ("prov:wasAssociatedWith", f"<{AGENT}{run['version']}>"),
+        ("prov:wasAssociatedWith", f"<{minter.agent(run['version'])}>"),
         ("prov:startedAtTime", literal(run["started_at"], "xsd:dateTime")),
         ("prov:endedAtTime", literal(run["ended_at"], "xsd:dateTime")),
         ("recon:profile", literal(run["profile"])),
         ("recon:threshold", literal(f"{run['rounds'][-1]['threshold']:.2f}", "xsd:decimal")),
         ("recon:settings", literal(run["settings"])),
-        *(("prov:used", f"<{source.graph}>") for source in sources),
+        *(("prov:used", f"<{source_graph(name)}>") for name in sources),
     ]
-    return describe(minter.run(run["number"]), facts) + _agent(run["version"]) + b"".join(map(_entity, sources))
+    entities = b"".join(map(_entity, sources, sources.values()))
+    return describe(minter.run(run["number"]), facts) + agent_provenance(run["version"], minter) + entities
 
 
 def validation_report(iri: str, findings: Iterable[Finding]) -> Iterator[bytes]:

@@ -81,6 +81,7 @@ def _person_statements(run: str) -> list[Statement]:
             "sdo:gender",
             pl.col("sex").replace_strict({MALE: term("sdo:Male"), FEMALE: term("sdo:Female")}, default=None),
         ),
+        (person, "gtm:humanVerified", pl.when("is_verified").then(pl.lit(terms.literal("true", "xsd:boolean")))),
         (person, "prov:wasGeneratedBy", pl.lit(f"<{run}>")),
     ]
     for event in ("birth", "death"):

@@ -15,6 +15,17 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS runs (number INTEGER PRIMARY KEY, summary TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS register (part TEXT PRIMARY KEY, parquet BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS verdicts (
+  number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, verdict TEXT NOT NULL, a TEXT NOT NULL, b TEXT NOT NULL,
+  who TEXT NOT NULL, given_at TEXT NOT NULL, note TEXT NOT NULL, undoes TEXT
+);
+CREATE TRIGGER IF NOT EXISTS no_edit BEFORE UPDATE ON verdicts BEGIN SELECT raise(ABORT, 'append-only'); END;
+CREATE TRIGGER IF NOT EXISTS no_removal BEFORE DELETE ON verdicts BEGIN SELECT raise(ABORT, 'append-only'); END;
+CREATE TABLE IF NOT EXISTS reviewers (name TEXT PRIMARY KEY, token_hash TEXT NOT NULL UNIQUE);
+CREATE TABLE IF NOT EXISTS feedback (
+  number INTEGER PRIMARY KEY, kind TEXT NOT NULL, person TEXT NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL,
+  contact TEXT NOT NULL, sent_at TEXT NOT NULL, handled_by TEXT, handled_at TEXT
+);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -25,7 +36,8 @@ class Ledger:
         self.path = path
 
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """One transaction, which is on disk when the block ends."""
         try:
             with closing(sqlite3.connect(self.path, timeout=60)) as connection:
                 version = connection.execute("PRAGMA user_version").fetchone()[0]
@@ -43,15 +55,25 @@ class Ledger:
 
     def state(self) -> dict[str, Any]:
         """The numbers of the `sources` and `result` generations, and whether the last link `repeated` a run."""
-        with self._connection() as connection:
+        with self.transaction() as connection:
             return {key: json.loads(value) for key, value in connection.execute("SELECT key, value FROM state")}
 
     def register(self) -> dict[str, bytes]:
-        with self._connection() as connection:
+        with self.transaction() as connection:
             return dict(connection.execute("SELECT part, parquet FROM register"))
 
+    def run(self, number: int) -> dict[str, Any] | None:
+        with self.transaction() as connection:
+            found = connection.execute("SELECT summary FROM runs WHERE number = ?", (number,)).fetchone()
+        return json.loads(found[0]) if found else None
+
+    def versions(self) -> set[str]:
+        """The versions of recon that have made a run."""
+        with self.transaction() as connection:
+            return {row[0] for row in connection.execute("SELECT json_extract(summary, '$.version') FROM runs")}
+
     def run_count(self) -> int:
-        with self._connection() as connection:
+        with self.transaction() as connection:
             return int(connection.execute("SELECT count(*) FROM runs").fetchone()[0])
 
     def commit(
@@ -60,7 +82,7 @@ class Ledger:
         run: Mapping[str, Any] | None = None,
         register: Mapping[str, bytes] | None = None,
     ) -> None:
-        with self._connection() as connection:
+        with self.transaction() as connection:
             connection.executemany(
                 "REPLACE INTO state VALUES (?, ?)", ((key, json.dumps(value)) for key, value in state.items())
             )

@@ -28,6 +28,11 @@ class StoreFolder:
         number = self.ledger.state().get(role) if self.ledger.path.exists() else None
         return Generation(self._generations / str(number)) if number else None
 
+    def existing_ledger(self) -> Ledger:
+        if not self.ledger.path.exists():
+            raise self.nothing_loaded()
+        return self.ledger
+
     def nothing_loaded(self) -> StoreError:
         return StoreError(f"Nothing is loaded in {self.path}: it holds 0 sources. Run `recon load FILE` first.")
 

@@ -139,16 +139,12 @@ def share_a_block(blocks: Blocks, pairs: pl.DataFrame) -> Array:
     entries = pl.DataFrame({"one": blocks.pools, "first": blocks.first, "stop": blocks.stop}).filter(
         pl.col("one").is_in(ends)
     )
-    places = pl.DataFrame({"other": blocks.members}).with_row_index("place").filter(pl.col("other").is_in(ends))
     numbered = pairs.with_row_index()
     sides = pl.concat(numbered.select("index", one=one, other=other) for one, other in ("ab", "ba"))
-    # Of the other's places, only the first from the start of a block on can lie in that block.
-    starts = sides.join(entries, on="one").with_columns(place=pl.col("first").cast(pl.UInt32)).sort("place")
-    met = starts.join_asof(
-        places.select("other", "place", found="place"),
-        on="place",
-        by="other",
-        strategy="forward",
-        check_sortedness=False,
+    met = sides.join(entries, on="one")
+    places = np.sort(blocks.members.astype(np.int64) << 32 | np.arange(len(blocks.members)))
+    first, stop = (
+        np.searchsorted(places, met["other"].to_numpy().astype(np.int64) << 32 | met[end].to_numpy())
+        for end in ("first", "stop")
     )
-    return np.isin(np.arange(pairs.height), met.filter(pl.col("found") < pl.col("stop"))["index"].to_numpy())
+    return np.isin(np.arange(pairs.height), met["index"].to_numpy()[first < stop])

@@ -100,17 +100,27 @@ def _fetch_ahead(w: World, blocks: Blocks, entry: int, end: int) -> None:
 
 def outcomes_of(world: World, a: Array, b: Array, like: Outcome, threads: int) -> Array:
     """For each pair, the outcome of the feature that `like` belongs to."""
-    found, feature = np.zeros(len(a), np.int16), int(world.points[like, at.FEATURE])
+    feature = int(world.points[like, at.FEATURE])
+    return sheets_of(world, a, b, range(feature, feature + 1), threads)[:, 0, OUTCOME]
+
+
+def sheets_of(world: World, a: Array, b: Array, features: range, threads: int) -> Array:
+    """For each pair, those rows of its sheet."""
+    found, a, b = np.zeros((len(a), len(features), 2), np.int16), np.array(a, np.int32), np.array(b, np.int32)
     in_threads(
         threads,
         len(a),
-        lambda start, stop: _outcomes(world, a[start:stop], b[start:stop], feature, new_sheet(), found[start:stop]),
+        lambda start, stop: _sheets(
+            world, a[start:stop], b[start:stop], features.start, new_sheet(), found[start:stop]
+        ),
     )
     return found
 
 
 @kernel
-def _outcomes(w: World, a: Array, b: Array, feature: int, sheet: Array, found: Array) -> None:
+def _sheets(w: World, a: Array, b: Array, first: int, sheet: Array, found: Array) -> None:
     for pair in range(len(a)):
         compare(w, widened(a[pair]), widened(b[pair]), sheet, THOROUGH)
-        found[pair] = sheet[feature, OUTCOME]
+        for row in range(found.shape[1]):
+            for column in range(2):
+                found[pair, row, column] = sheet[first + row, column]

@@ -9,8 +9,19 @@ from recon.match.sheet import note
 
 
 @inner
+def are_judged_different(w: World, a: int, b: int) -> bool:
+    for i in span(w.pools, a, at.VERDICT_SIDE):
+        for j in span(w.pools, b, at.VERDICT_SIDE):
+            if w.facts[i, at.VALUE] ^ w.facts[j, at.VALUE] == 1:
+                return True
+    return False
+
+
+@inner
 def record(w: World, a: int, b: int) -> Finding:
     """Two roles in one deed are two persons, and so, usually, are two lines of a list."""
+    if are_judged_different(w, a, b):
+        return Outcome.RECORD__JUDGED_DIFFERENT, 0
     if overlaps(w.pools, w.facts, a, b, at.APART):
         return Outcome.RECORD__SAME_DEED_OR_KIN, 0
     if overlaps(w.pools, w.facts, a, b, at.LIST):

@@ -40,6 +40,8 @@ def first_pools(people: People, names: pl.DataFrame, forms: Array, profile: Prof
         for kind, table in group
     }
     found |= {kind: _tidy(table) for kind, table in _record_facts(rows, people.kin, _full_names(names, forms), profile)}
+    different = people.judged.filter(~pl.col("is_same"))
+    found[at.VERDICT_SIDE] = _tidy(different.select("pool", value=2 * pl.col("number") + pl.col("side")))
     for kind, table in found.items():
         pools[kind + 1] = np.bincount(table["pool"].to_numpy(), minlength=rows.height)
     bounds = pools[at.FIRST_KIND :]

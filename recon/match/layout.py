@@ -64,8 +64,9 @@ FIRST_KIND = 35
     OCCUPATION,
     ENUMERATION,  # one census or tax roll
     LIST,  # a household or a page
+    VERDICT_SIDE,  # of a "different" verdict: twice its number for the one side, and one more for the other
     END_OF_KINDS,
-) = range(FIRST_KIND, FIRST_KIND + 28)
+) = range(FIRST_KIND, FIRST_KIND + 29)
 POOL_COLUMNS = END_OF_KINDS + 1
 
 # Fact columns. In a merge counts add up, LOW keeps the least and HIGH the greatest.

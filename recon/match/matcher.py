@@ -48,6 +48,10 @@ class Matcher:
     def count(self) -> int:
         return len(self.first_member) - self._husbands
 
+    def as_observations(self, table: pl.DataFrame, *columns: str) -> pl.DataFrame:
+        """With those columns of first pools turned into rows of the observation table."""
+        return table.with_columns(self.observations.gather(table[name]).alias(name) for name in columns)
+
     def _alike_words(self, lexicon: Lexicon) -> pl.DataFrame:
         listed = likeness.listed_pairs(self.vocabulary, lexicon)
         if self.profile.scores_pairs:

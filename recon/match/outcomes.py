@@ -7,6 +7,7 @@ class Outcome(IntEnum):
     """Named FEATURE__OUTCOME. A feature that one side knows nothing of is MISSING."""
 
     MISSING = 0
+    RECORD__JUDGED_DIFFERENT = auto()
     RECORD__SAME_DEED_OR_KIN = auto()
     RECORD__SAME_LIST = auto()
     RECORD__SAME_CENSUS_PAGE = auto()
@@ -161,6 +162,10 @@ class Outcome(IntEnum):
     @property
     def level(self) -> str:
         return self.name.lower().partition("__")[2]
+
+    @property
+    def label(self) -> str:
+        return f"{self.feature}: {self.level}".replace("_", " ")
 
 
 FEATURES = tuple(dict.fromkeys(outcome.feature for outcome in Outcome))

@@ -16,16 +16,17 @@ _OF_A_HUSBAND = ("source", "first_day", "last_day", "record_place")
 class People:
     """The named observations, then a row for each husband who is known only from "widow of".
 
-    `kin` and `occupations` point into `rows`, and `rows["observation"]` into the observation table.
+    `kin`, `occupations` and `judged` point into `rows`, and `rows["observation"]` into the observation table.
     """
 
     rows: pl.DataFrame
     kin: pl.DataFrame
     occupations: pl.DataFrame
+    judged: pl.DataFrame
     count: int
 
 
-def select_people(observations: Observations) -> People:
+def select_people(observations: Observations, judged: pl.DataFrame) -> People:
     rows = observations.rows.with_row_index("observation").filter("is_person")
     number = pl.repeat(None, observations.rows.height, dtype=pl.UInt32, eager=True)
     number.scatter(rows["observation"], pl.int_range(rows.height, dtype=pl.UInt32, eager=True))
@@ -45,7 +46,16 @@ def select_people(observations: Observations) -> People:
     )
     everyone = pl.concat([_with_fathers_surname(rows, kin), husbands], how="diagonal", rechunk=True)
     kin = pl.concat([kin, marriages, _unstated_families(rows, kin)])
-    return People(everyone, kin, jobs.drop_nulls(), rows.height)
+    return People(everyone, kin, jobs.drop_nulls(), judged, rows.height)
+
+
+def judged_people(observations: Observations, verdicts: pl.DataFrame) -> pl.DataFrame:
+    """Rows of a verdict's number, whether it `is_same`, a `side` (0 for a, 1 for b), and a `pool` on that side."""
+    sides = pl.concat(
+        verdicts.select("number", "is_same", side=side, iri=name).explode("iri") for side, name in enumerate("ab")
+    )
+    pools = observations.rows.select(pl.col("iri").filter("is_person")).with_row_index("pool")
+    return sides.join(pools, on="iri", maintain_order="left").drop("iri")
 
 
 def _with_fathers_surname(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:

@@ -88,6 +88,8 @@ class Profile:
                 table[outcome, _OUTCOME_KEYS[key]] = round(value * at.BIT)
             table[outcome, at.FEATURE] = FEATURES.index(outcome.feature)
             table[outcome, at.GROUP] = at.GROUPS.index(feature.get("group", "other"))
+        # No profile can overrule a reviewer.
+        table[Outcome.RECORD__JUDGED_DIFFERENT, at.REJECTS] = True
         return table
 
 

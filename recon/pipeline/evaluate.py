@@ -9,9 +9,11 @@ import polars as pl
 from recon.config import Settings
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
+from recon.ledger.verdicts import read_log
 from recon.loaders.truth import read_truth
 from recon.match.blocking import share_a_block
 from recon.match.profile import Profile
+from recon.pipeline.lookup import STATED_NAME
 from recon.pipeline.match import prepare
 from recon.pipeline.stages import Stages
 from recon.reconstruct import accuracy
@@ -22,12 +24,9 @@ _MOST_ERRORS = 10
 
 def evaluate(settings: Settings, truth_file: Path, stages: Stages) -> Evaluation:
     with StoreFolder(settings.store).reading() as generation:
-        name = pl.coalesce(
-            "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
-        )
         rows = (
             generation.table("observations")
-            .select("observation", "iri", "person", "pool", "confidence", name=name)
+            .select("observation", "iri", "person", "pool", "confidence", name=STATED_NAME)
             .collect()
         )
         truth = read_truth(truth_file, rows["iri"])
@@ -68,7 +67,8 @@ def _blocked_pairs(
     if missed.is_empty():
         return 0
     profile = Profile(generation.run["profile"], json.loads(generation.run["settings"]))
-    matcher = prepare(generation, settings, profile, stages)[1]
+    no_verdicts = read_log(StoreFolder(settings.store).ledger).clear()
+    matcher = prepare(generation, settings, profile, no_verdicts, stages)[2]()
     labels = pools.gather(matcher.observations).to_numpy()
     matcher.regroup(
         np.append(labels, labels.max() + 1 + np.arange(len(matcher.first_member) - matcher.count)).astype(np.int32)

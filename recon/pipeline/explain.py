@@ -3,99 +3,91 @@
 from dataclasses import replace
 from inspect import unwrap
 
-import numpy as np
 import polars as pl
 
 from recon.cluster.clusters import load_world
-from recon.config import Settings
+from recon.cluster.replay import replay
 from recon.errors import InputError
-from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.match import layout as at
-from recon.match.layout import Array, World
+from recon.match.explanation import feature_row, feature_rows
+from recon.match.layout import World
 from recon.match.outcomes import Outcome, Setting
 from recon.match.score import THOROUGH, compare
 from recon.match.sheet import new_sheet
-from recon.pipeline.lookup import describe_members, locate
+from recon.pipeline.lookup import bare, describe_members, locate, members_of, persons_by_number
 from recon.reports import Explanation, Row
-from recon.vocab import Minter
+
+_JOINED_BY_VERDICT = "A reviewer's verdict joins them."
 
 
-def explain(settings: Settings, a: str, b: str) -> Explanation:
-    with StoreFolder(settings.store).reading() as generation:
-        one, other = _side(generation, a), _side(generation, b)
-        if one["observation"] == other["observation"]:
-            raise InputError("Both name the same observation or person. Give two, or use `recon show`.")
-        world = load_world(generation.folder)
-        is_pairwise, is_same = bool(world.settings[Setting.SCORES_PAIRS]), one["person"] == other["person"]
-        sides = [side["described"] for side in (one, other)]
-        blank = Explanation(
-            sides[0], sides[1], is_same, "", None, generation.run["rounds"][-1]["threshold"], [], None, None
-        )
-        if is_same and not is_pairwise:
-            return _merged(generation, one, other, blank)
-        found = _scored(world, one["pool"], other["pool"], blank)
-        if is_pairwise:
-            found = _adjusted(generation, world, one["pool"], other["pool"], found)
-        return (
-            _joined_as_pairs(found)
-            if is_same
-            else _kept_apart(generation, one["person"], other["person"], found, is_pairwise)
-        )
+def explain(generation: Generation, a: str, b: str) -> Explanation:
+    one, other = side(generation, a), side(generation, b)
+    if one["observation"] == other["observation"]:
+        raise InputError("Both name the same observation or person. Give two, or use `recon show`.")
+    world = load_world(generation.folder)
+    is_pairwise, is_same = bool(world.settings[Setting.SCORES_PAIRS]), one["person"] == other["person"]
+    threshold = generation.run["rounds"][-1]["threshold"]
+    found = Explanation(
+        _described(generation, one), _described(generation, other), is_same, "", None, threshold, [], None, None, False
+    )
+    if is_pairwise or not is_same:
+        found = _scored(world, one["pool"], other["pool"], found)
+    if is_pairwise:
+        found = _adjusted(generation, world, one["pool"], other["pool"], found)
+    if not is_same:
+        return _kept_apart(generation, one["person"], other["person"], found, is_pairwise)
+    merge = meeting(generation, one, other)[0]
+    found = _joined_as_pairs(found) if is_pairwise else _merged(generation, merge, found)
+    return replace(found, reason=_JOINED_BY_VERDICT, is_verdict=True) if merge.get("is_verdict") else found
 
 
-def _side(generation: Generation, iri: str) -> Row:
-    """A person is represented by their first observation."""
-    person, _ = locate(generation, iri)
-    members = generation.table("observations").filter(person=person).collect()
-    named = members.filter(iri=iri.strip().strip("<>"))
+def side(generation: Generation, iri: str) -> Row:
+    """An observation's numbers, its `row`, and its person's `members`. A person is represented by their first."""
+    members = members_of(generation, locate(generation, iri)[0])
+    named = members.filter(iri=bare(iri))
     row = (named if named.height else members).head(1)
-    described = describe_members(row.lazy())[0] | {"person": _person_iri(generation, person), "members": members.height}
-    return row.select("observation", "person", "pool").row(0, named=True) | {"described": described}
+    return row.select("observation", "person", "pool").row(0, named=True) | {"row": row, "members": members}
+
+
+def meeting(generation: Generation, one: Row, other: Row) -> tuple[Row, set[int], set[int]]:
+    """The merge that brought two members of a person together, and the pool of each just before it.
+
+    A cohort split can cut the chain of merges. Then there is no merge, and each stands alone.
+    """
+    a, b = one["observation"], other["observation"]
+    for merge, kept, absorbed in replay(generation.table("merges").filter(person=one["person"]).collect()):
+        for own, theirs in ((kept, absorbed), (absorbed, kept)):
+            if a in own and b in theirs:
+                return merge, own, theirs
+    return {}, {a}, {b}
+
+
+def _described(generation: Generation, found: Row) -> Row:
+    person = {"person": _person_iri(generation, found["person"]), "members": found["members"].height}
+    return describe_members(generation, found["row"])[0] | person
 
 
 def _person_iri(generation: Generation, person: int) -> str:
-    found = generation.table("persons").filter(person=person).select("id").collect()
-    return f"{Minter(generation.run['base_iri']).persons}{found.item()}"
-
-
-def _feature(outcome: Outcome, points: int) -> Row:
-    return {
-        "feature": outcome.feature,
-        "outcome": outcome.level,
-        "points": None if points == at.REJECTED else points / at.BIT,
-    }
-
-
-def _features(sheet: Array) -> list[Row]:
-    return [_feature(Outcome(outcome), points) for outcome, points in sheet.tolist() if outcome]
+    return str(persons_by_number(generation, [person])[person]["iri"])
 
 
 def _scored(world: World, a: int, b: int, blank: Explanation) -> Explanation:
     sheet = new_sheet()
     score = int(unwrap(compare)(world, min(a, b), max(a, b), sheet, THOROUGH))
-    features = _features(sheet)
-    rule = next(
-        (f"{row['feature']}: {row['outcome']}".replace("_", " ") for row in features if row["points"] is None), None
+    rule = next((Outcome(outcome).label for outcome, points in sheet.tolist() if points == at.REJECTED), None)
+    return replace(
+        blank, score=None if rule else score / at.BIT, features=feature_rows(sheet.ravel().tolist()), rule=rule
     )
-    return replace(blank, score=None if rule else score / at.BIT, features=features, rule=rule)
 
 
-def _merged(generation: Generation, one: Row, other: Row, blank: Explanation) -> Explanation:
-    """Replays the person's merges up to the one that brought the two together."""
-    pools: dict[int, set[int]] = {}
-    for merge in generation.table("merges").filter(person=one["person"]).collect().iter_rows(named=True):
-        kept, absorbed = (pools.setdefault(merge[side], {merge[side]}) for side in ("kept", "absorbed"))
-        kept |= absorbed
-        pools |= dict.fromkeys(absorbed, kept)
-        if {one["observation"], other["observation"]} <= kept:
-            break
+def _merged(generation: Generation, merge: Row, blank: Explanation) -> Explanation:
     threshold = generation.run["rounds"][merge["round"] - 1]["threshold"]
     reason = (
         f"They came together in round {merge['round']}, when a pool of {merge['kept_size']} and a pool of "
         f"{merge['absorbed_size']} scored {merge['score'] / at.BIT:g} against a threshold of {threshold:g}."
     )
-    features = _features(np.reshape(merge["sheet"], (-1, 2)))
+    features = feature_rows(merge["sheet"])
     return replace(blank, reason=reason, score=merge["score"] / at.BIT, threshold=threshold, features=features)
 
 
@@ -107,7 +99,7 @@ def _adjusted(generation: Generation, world: World, a: int, b: int, found: Expla
     features, bonus = found.features, Outcome.SECOND_ORDER__RELATIVES_ACCEPTED
     if rows["is_second_order"].item():
         features = [row for row in features if row["feature"] != "namesake"] + [
-            _feature(bonus, int(world.points[bonus, at.POINTS]))
+            feature_row(bonus, int(world.points[bonus, at.POINTS]))
         ]
     rule = "initials: too many names fit them" if rows["is_ambiguous"].item() else None
     return replace(found, score=rows["score"].item() / at.BIT, features=features, rule=rule)
@@ -126,7 +118,9 @@ def _joined_as_pairs(found: Explanation) -> Explanation:
 def _kept_apart(generation: Generation, a: int, b: int, found: Explanation, is_pairwise: bool) -> Explanation:
     noted = generation.table("refused" if is_pairwise else "grey_zone").filter(a=min(a, b), b=max(a, b)).collect()
     if is_pairwise and noted.height and not found.rule and (found.score or 0) >= found.threshold:
-        found = replace(found, rule=f"guard: {Outcome(noted['guard'].item()).level}".replace("_", " "))
+        found = replace(found, rule=Outcome(noted["rule"].item()).label)
+    if found.rule == Outcome.RECORD__JUDGED_DIFFERENT.label:
+        return replace(found, reason="A reviewer's verdict keeps them apart.", is_verdict=True)
     if found.rule or found.score is None:
         return replace(found, reason=f"A rule keeps them apart ({found.rule}).")
     scores = f"{'They' if is_pairwise else 'Their two persons'} score {found.score:g}"

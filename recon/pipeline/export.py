@@ -30,40 +30,50 @@ _OBSERVATION_COLUMNS = ("person", "iri", "confidence", "weakest", "is_dead", "la
 def export(settings: Settings, path: Path, with_sources: bool, include_living: bool) -> ExportReport:
     check_name(path)
     with StoreFolder(settings.store).reading() as generation:
-        _check_place(path, settings, generation)
-        tables = {field.name: generation.table(field.name) for field in fields(Reconstruction)}
-        tables["observations"] = tables["observations"].select(_OBSERVATION_COLUMNS)
-        result = Reconstruction(**{name: table.collect() for name, table in tables.items()})
+        check_place(path, settings, generation)
         is_hidden = may_be_alive(date.today()) & (not include_living)
-        is_shown = result.persons.select(~is_hidden).to_series()
-        if not is_shown.any():
+        everyone, hidden = generation.table("persons").select(pl.len(), is_hidden.sum()).collect().row(0)
+        if hidden == everyone:
             raise StoreError(
-                f"All {len(is_shown):,} persons may be alive: they have no evidence of death, and may have been born "
+                f"All {everyone:,} persons may be alive: they have no evidence of death, and may have been born "
                 f"less than {PROTECTED_YEARS} years ago. Nothing was written. "
                 "Pass --include-living for a file that is not to be published."
             )
-        minter, run = Minter(settings.base_iri), generation.run
-        is_public = pl.col("successor").is_in(result.persons["id"].filter(is_shown).implode())
-        retired = generation.table("retired").with_columns(pl.when(is_public).then("successor")).collect()
-        provenance = split_terms(run_provenance(run, generation.sources, minter))
-        graphs: list[tuple[str, Iterable[pl.DataFrame]]] = [
-            (
-                minter.graph("reconstructions"),
-                chain([provenance], person_triples(result, minter, run["number"], is_shown)),
-            ),
-            (minter.graph("tombstones"), tombstone_triples(retired, minter)),
-        ]
-        if with_sources:
-            copies = {source.graph: generation.copy_of(source) / TRIPLES for source in generation.sources}
-            shown, hidden = (result.observations.filter(test)["iri"] for test in (~is_hidden, is_hidden))
-            has_others = any(source.summary["reconstructions"] for source in generation.sources)
-            public = SourceFilter(list(copies.values()), shown, hidden, has_others)
-            graphs += [(graph, public.triples(copy)) for graph, copy in copies.items()]
-        statements, count = write_graphs(path, graphs), int(is_shown.sum())
-        return ExportReport(str(path), count, len(is_shown) - count, statements, bool(staleness(settings, generation)))
+        statements = write_graphs(path, publication(generation, Minter(settings.base_iri), is_hidden, with_sources))
+        return ExportReport(str(path), everyone - hidden, hidden, statements, bool(staleness(settings, generation)))
 
 
-def _check_place(path: Path, settings: Settings, generation: Generation) -> None:
+def public_tombstones(generation: Generation, shown_ids: pl.Series) -> pl.DataFrame:
+    is_public = pl.col("successor").is_in(shown_ids.implode())
+    return generation.table("retired").with_columns(pl.when(is_public).then("successor")).collect()
+
+
+def publication(
+    generation: Generation, minter: Minter, is_hidden: pl.Expr, with_sources: bool
+) -> list[tuple[str, Iterable[pl.DataFrame]]]:
+    """Each graph's name and triples. `is_hidden` is a test of persons and of observations."""
+    tables = {field.name: generation.table(field.name) for field in fields(Reconstruction)}
+    tables["observations"] = tables["observations"].select(_OBSERVATION_COLUMNS)
+    result, run = Reconstruction(**{name: table.collect() for name, table in tables.items()}), generation.run
+    is_shown = result.persons.select(~is_hidden).to_series()
+    provenance, retired = (
+        split_terms(run_provenance(run, minter)),
+        public_tombstones(generation, result.persons["id"].filter(is_shown)),
+    )
+    graphs: list[tuple[str, Iterable[pl.DataFrame]]] = [
+        (minter.graph("reconstructions"), chain([provenance], person_triples(result, minter, run["number"], is_shown))),
+        (minter.graph("tombstones"), tombstone_triples(retired, minter)),
+    ]
+    if with_sources:
+        copies = {source.graph: generation.copy_of(source) / TRIPLES for source in generation.sources}
+        shown, hidden = (result.observations.filter(test)["iri"] for test in (~is_hidden, is_hidden))
+        has_others = any(source.summary["reconstructions"] for source in generation.sources)
+        public = SourceFilter(list(copies.values()), shown, hidden, has_others)
+        graphs += [(graph, public.triples(copy)) for graph, copy in copies.items()]
+    return graphs
+
+
+def check_place(path: Path, settings: Settings, generation: Generation) -> None:
     sources = [settings.root / source.path for source in generation.sources] + [
         Path(spec.location) for spec in settings.sources
     ]

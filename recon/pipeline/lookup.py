@@ -1,114 +1,140 @@
-"""`find` and `show`: a person by name, and a life."""
+"""`show`: a person by IRI, and their life."""
 
-import re
+from collections.abc import Sequence
 
 import polars as pl
 
-from recon.config import Settings
-from recon.errors import InputError, StoreError
-from recon.ledger.folder import StoreFolder
+from recon.errors import NotFound
 from recon.ledger.generation import Generation
+from recon.match.explanation import feature_rows
+from recon.match.layout import BIT
 from recon.normalise.dates import YEAR, date_of, iso
-from recon.normalise.lexicon import FEMALE, MALE, read_lexicon
-from recon.normalise.spelling import plain, search_words
+from recon.normalise.lexicon import FEMALE, MALE
+from recon.reconstruct.values import DATES, stated_values, with_disagreement
 from recon.reports import Life, Row
 from recon.vocab import Minter
 
-MOST_SEARCH_WORDS = 20
+STATED_NAME = pl.coalesce(
+    "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
+)
+_SEXES = {MALE: "male", FEMALE: "female"}
 
 
-def _described(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFrame:
+def _shown(confidence: str) -> pl.Expr:
+    """As the triples have it: rounded down, and never certain."""
+    return (pl.col(confidence).clip(0.001, 0.999) * 1000).floor() / 1000
+
+
+def describe_persons(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFrame:
     return persons.select(
         "person",
         iri=Minter(generation.run["base_iri"]).persons + pl.col("id"),
+        id="id",
         name="name",
-        sex=pl.col("sex").replace_strict({MALE: "male", FEMALE: "female"}, default=None),
-        **{name: iso(pl.col(name)) for name in ("birth", "baptism", "death", "burial")},
+        sex=pl.col("sex").replace_strict(_SEXES, default=None),
+        **{name: iso(pl.col(name)) for name in DATES},
         **{name: name for name in ("birth_place", "death_place", "born_about", "first_year", "last_year", "members")},
-        lowest_confidence=pl.col("lowest_confidence").round(3),
+        lowest_confidence=_shown("lowest_confidence"),
+        is_verified="is_verified",
     )
 
 
-def find(settings: Settings, text: str, limit: int) -> list[Row]:
-    """Persons with every word of `text` in some member's name, in any spelling, who lived in its years."""
-    lexicon = read_lexicon(settings.name_lists)
-    years = [int(year) for year in re.findall(r"(?<!\d)\d{4}(?!\d)", text)]
-    parts = plain(text).split()
-    words = search_words(" ".join(part for part in parts if part not in lexicon.words["prefix"])) or search_words(text)
-    if not 0 < len(words) + len(years) <= MOST_SEARCH_WORDS:
-        raise InputError(f"Give a name to find, in at most {MOST_SEARCH_WORDS} words, and if you like a year.")
-    pairs, search = lexicon.given_variants | lexicon.surname_variants, pl.col("search")
-    tests = [pl.lit(True)]
-    for word in words:
-        forms = {word, *(name for pair in pairs if word in pair for name in pair)}
-        tests.append(search.str.contains_any([f" {form} " for form in forms] if len(word) > 1 else [f" {word}"]))
-    first = pl.min_horizontal(pl.coalesce("birth", "baptism") // 10000, pl.col("born_about") - 1, "first_year")
-    last = pl.coalesce(pl.coalesce("death", "burial") // 10000, "last_year")
-    tests += [(first <= year) & (year <= last) for year in years]
-    as_written = pl.sum_horizontal(
-        pl.col("name").str.to_lowercase().str.split(" ").list.contains(part) for part in text.lower().split()
-    )
-    with StoreFolder(settings.store).reading() as generation:
-        found = (
-            generation.table("persons").filter(tests).sort(as_written, "members", descending=True, maintain_order=True)
-        )
-        return _described(found.head(limit), generation).drop("person").collect().to_dicts()
+def persons_by_number(generation: Generation, numbers: Sequence[int]) -> dict[int, Row]:
+    chosen = generation.table("persons").filter(pl.col("person").is_in(list(numbers))).collect()
+    return {row.pop("person"): row for row in describe_persons(chosen.lazy(), generation).collect().to_dicts()}
+
+
+def bare(iri: str) -> str:
+    return iri.strip().strip("<>")
 
 
 def locate(generation: Generation, iri: str) -> tuple[int, bool]:
     """The person of an observation's IRI, or of a person's IRI or id; and whether that IRI is retired."""
-    iri = iri.strip().strip("<>")
-    observed = generation.table("observations").filter(iri=iri).select("person").collect()
-    if observed.height:
+    iri = bare(iri)
+    observed = generation.table("observations").filter(iri=iri).select("person").collect() if ":" in iri else None
+    if observed is not None and observed.height:
         if observed.item() is None:
-            raise StoreError(f"{iri} is nameless or an institution, so it is in no reconstruction.")
+            raise NotFound(f"{iri} is nameless or an institution, so it is in no reconstruction.")
         return int(observed.item()), False
     wanted = iri.partition("#")[0].rpartition("/")[2]
     retired = generation.table("retired").filter(id=wanted).collect()
     if retired.height and not (wanted := retired["successor"][0]):
-        raise StoreError(f"{iri} was retired at {retired['retired_at'][0]}: its observations are no longer loaded.")
+        raise NotFound(f"{iri} was retired at {retired['retired_at'][0]}: its observations are no longer loaded.")
     found = generation.table("persons").filter(id=wanted).select("person").collect()
     if not found.height:
-        raise StoreError(f"{iri} is no person or observation of the last run. `recon find NAME` gives IRIs.")
+        raise NotFound(f"{iri} is no person or observation of the last run. `recon find NAME` gives IRIs.")
     return int(found.item()), bool(retired.height)
 
 
-def describe_members(rows: pl.LazyFrame) -> list[Row]:
+def members_of(generation: Generation, person: int) -> pl.DataFrame:
+    return generation.table("observations").filter(person=person).collect()
+
+
+def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
+    """In the order of time."""
     first, last = pl.col("first_day"), pl.col("last_day")
     years = (
         pl.when(first // YEAR == last // YEAR)
         .then((first // YEAR).cast(pl.String))
         .otherwise(pl.format("{}/{}", first // YEAR, last // YEAR))
     )
-    described = rows.sort("first_day", "iri", nulls_last=True).select(
+    jobs = generation.table("stated_occupations").filter(pl.col("observation").is_in(rows["observation"].implode()))
+    jobs = jobs.group_by("observation").agg(occupations=pl.col("occupation").sort())
+    rows = rows.join(jobs.collect(), on="observation", how="left").sort("first_day", "iri", nulls_last=True)
+    described = rows.select(
         "iri",
         date=pl.when(first == last).then(iso(date_of(first))).otherwise(years),
-        name=pl.coalesce(
-            "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
-        ),
+        name=STATED_NAME,
         part=pl.col("part").cast(pl.String).str.replace("_", " "),
+        sex=pl.col("recorded_sex").replace_strict(_SEXES, default=None),
         age=pl.col("least_age") // YEAR,
-        birth=iso(pl.col("birth")),
+        born_about=pl.when(last - first < 2 * YEAR).then(
+            (last - pl.col("least_age") - pl.min_horizontal(pl.col("greatest_age") - pl.col("least_age"), YEAR) // 2)
+            // YEAR
+        ),
+        **{name: iso(pl.col(name)) for name in DATES},
+        **{name: name for name in ("birth_place", "death_place", "address")},
+        occupations=pl.col("occupations").fill_null([]),
+        kind=pl.col("kind").cast(pl.String),
+        place="record_place",
         source="source_title",
         url="url",
-        confidence=pl.col("confidence").clip(upper_bound=0.999).round(3),
+        confidence=_shown("confidence"),
     )
-    return described.collect().to_dicts()
+    return described.to_dicts()
 
 
-def show(settings: Settings, iri: str) -> Life:
-    with StoreFolder(settings.store).reading() as generation:
-        number, is_retired = locate(generation, iri)
-        everyone = _described(generation.table("persons"), generation)
-        person = everyone.filter(person=number).drop("person").collect().row(0, named=True)
-        relations = generation.table("relations").filter(person=number).drop("person").collect()
-        kin = everyone.filter(pl.col("person").is_in(relations["relative"].implode())).collect()
-        relatives = relations.join(kin, left_on="relative", right_on="person").drop("relative")
-        return Life(
-            iri=person["iri"],
-            person=person,
-            occupations=generation.table("occupations").filter(person=number).collect()["occupation"].to_list(),
-            relatives=relatives.sort("relation", "birth", "iri", descending=[True, False, False]).to_dicts(),
-            members=describe_members(generation.table("observations").filter(person=number)),
-            replaces=iri if is_retired else None,
-        )
+def relatives_of(generation: Generation, numbers: Sequence[int]) -> pl.DataFrame:
+    """Rows of person, relation, support and is_disputed, then the `relative` and their description."""
+    relations = generation.table("relations").filter(pl.col("person").is_in(list(numbers))).collect()
+    kin = generation.table("persons").filter(pl.col("person").is_in(relations["relative"].implode())).collect()
+    rows = relations.join(describe_persons(kin.lazy(), generation).collect(), left_on="relative", right_on="person")
+    year = pl.coalesce("birth", "baptism", pl.coalesce("born_about", "first_year").cast(pl.String))
+    return rows.sort("relation", year, "iri", descending=[True, False, False], nulls_last=True)
+
+
+def _links(generation: Generation, person: int, members: pl.DataFrame) -> list[Row]:
+    iri_of = dict(members.select("observation", "iri").iter_rows())
+    merges = generation.table("merges").filter(person=person).with_columns(chance=_shown("chance")).collect()
+    return [
+        {name: merge[name] for name in ("kept_size", "absorbed_size", "chance", "is_verdict")}
+        | {"a": iri_of[merge["kept"]], "b": iri_of[merge["absorbed"]], "score": merge["score"] / BIT}
+        | {"features": feature_rows(merge["sheet"])}
+        for merge in merges.iter_rows(named=True)
+    ]
+
+
+def show(generation: Generation, iri: str) -> Life:
+    number, is_retired = locate(generation, iri)
+    person, rows = persons_by_number(generation, [number])[number], members_of(generation, number)
+    members = describe_members(generation, rows)
+    return Life(
+        iri=person["iri"],
+        person=person,
+        occupations=generation.table("occupations").filter(person=number).collect()["occupation"].to_list(),
+        relatives=relatives_of(generation, [number]).drop("person", "relative").to_dicts(),
+        members=members,
+        values=list(with_disagreement(stated_values(members), person)),
+        links=_links(generation, number, rows),
+        replaces=iri if is_retired else None,
+    )

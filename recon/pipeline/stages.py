@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 
 # Called with what is going on, and the share of the operation that is done.
 Progress = Callable[[str, float], None]
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return datetime.now(UTC).strftime(TIME_FORMAT)
 
 
 class Stages:

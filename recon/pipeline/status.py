@@ -13,6 +13,7 @@ from recon.config import Settings
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation, Source
 from recon.ledger.register import CHANGES, RETIREMENTS
+from recon.ledger.verdicts import binding, read_log
 from recon.match.profile import read_profile
 from recon.reports import Diff, LinkReport, SourceReport, Status, Validation, ValidationReport
 from recon.vocab import RESULT_GRAPHS, SOURCES_GRAPH, Minter
@@ -34,7 +35,7 @@ def link_report(run: Mapping[str, Any], status: str) -> LinkReport:
     return LinkReport(**{field.name: values[field.name] for field in fields(LinkReport)})
 
 
-def run_inputs(settings: Settings, sources: Sequence[Source], profile: str) -> dict[str, Any]:
+def run_inputs(settings: Settings, sources: Sequence[Source], profile: str, verdicts: pl.DataFrame) -> dict[str, Any]:
     """All that a result follows from."""
     lists: Sequence[Path] = [path for path in settings.name_lists if path.is_file()]
     return {
@@ -44,6 +45,7 @@ def run_inputs(settings: Settings, sources: Sequence[Source], profile: str) -> d
             len(settings.name_lists),
             *(hashlib.sha256(path.read_bytes()).hexdigest() for path in lists),
         ],
+        "the verdicts": hashlib.sha256(" ".join(verdicts["id"]).encode()).hexdigest(),
         "the base IRI": settings.base_iri,
         "the version of recon": __version__,
     }
@@ -54,7 +56,7 @@ def staleness(settings: Settings, result: Generation) -> list[str]:
     if folder.current("sources"):
         with folder.reading("sources") as loaded:
             sources = loaded.sources
-    inputs = run_inputs(settings, sources, settings.profile)
+    inputs = run_inputs(settings, sources, settings.profile, binding(read_log(folder.ledger)))
     # A profile that was named for one run is a choice, and no reason to run again.
     is_other_profile = result.run["profile"] != read_profile(settings.profile).name
     changed = (name for name, value in inputs.items() if result.run["inputs"].get(name) != value)

@@ -6,7 +6,7 @@ import polars as pl
 
 from recon.normalise.observations import Observations
 from recon.reconstruct.living import with_latest_births
-from recon.reconstruct.persons import canonical_values, occupations_of
+from recon.reconstruct.persons import canonical_values, occupations_of, with_own_events
 from recon.reconstruct.relations import lift_relations
 
 
@@ -20,12 +20,16 @@ class Reconstruction:
     occupations: pl.DataFrame
 
 
-def reconstruct(observations: Observations, members: pl.DataFrame, ids: pl.Series) -> Reconstruction:
-    """`members` has rows of observation, person, confidence and weakest."""
+def reconstruct(
+    observations: Observations, members: pl.DataFrame, ids: pl.Series, verified: pl.Series
+) -> Reconstruction:
+    """`members` has rows of observation, person, confidence and weakest. `verified` lists persons."""
     rows = observations.rows.with_row_index("observation").join(
         members, on="observation", how="left", maintain_order="left"
     )
-    rows = with_latest_births(rows, observations.kin)
-    persons = canonical_values(rows.drop_nulls("person")).with_columns(id=ids)
+    rows = with_own_events(with_latest_births(rows, observations.kin))
+    persons = canonical_values(rows.drop_nulls("person")).with_columns(
+        id=ids, is_verified=pl.col("person").is_in(verified.implode())
+    )
     relations = lift_relations(observations.kin, rows["person"], persons["sex"])
     return Reconstruction(persons, rows, relations, occupations_of(observations.occupations, rows["person"]))

@@ -12,16 +12,20 @@ _SHARE_FOR_A_FULLER_NAME = 0.2
 _part = pl.col("part")
 
 
+def with_own_events(rows: pl.DataFrame) -> pl.DataFrame:
+    """The date of a baptism or burial record is that of the event, unless the event has its own."""
+    is_exact = pl.col("first_day") == pl.col("last_day")
+    record_date = pl.when(is_exact).then(date_of(pl.col("first_day")))
+    return rows.with_columns(
+        pl.coalesce(event, pl.when((pl.col("kind") == event) & (_part == part)).then(record_date))
+        for event, part in (("baptism", "newborn"), ("burial", "deceased"))
+    )
+
+
 def canonical_values(members: pl.DataFrame) -> pl.DataFrame:
     """A row per person, in their order."""
     members = members.with_columns(
         vote=pl.when(_part.is_in(["newborn", "spouse"])).then(_OWN_RECORD_VOTES).otherwise(1)
-    )
-    is_exact = pl.col("first_day") == pl.col("last_day")
-    record_date = pl.when(is_exact).then(date_of(pl.col("first_day")))
-    members = members.with_columns(
-        pl.coalesce(event, pl.when((pl.col("kind") == event) & (_part == part)).then(record_date))
-        for event, part in (("baptism", "newborn"), ("burial", "deceased"))
     )
     persons = members.group_by("person").agg(
         members=pl.len(),
@@ -53,7 +57,8 @@ def canonical_values(members: pl.DataFrame) -> pl.DataFrame:
             _elect(members, [name, f"{name}_iri"], pl.col(f"{name}_iri").is_not_null())
             for name in ("birth_place", "death_place")
         ),
-        _search_words(members),
+        _search_words(members, ("given", "surname", "written_patronym", "husband_surname"), "search"),
+        _search_words(members, ("birth_place", "death_place", "record_place"), "places"),
     ):
         persons = persons.join(chosen, on="person", how="left")
     return _with_names(persons.sort("person"))
@@ -79,11 +84,10 @@ def _fullest_given_names(members: pl.DataFrame) -> pl.DataFrame:
     return _elect(named, ["written_given", "words"], pl.col("words")).drop("words")
 
 
-def _search_words(members: pl.DataFrame) -> pl.DataFrame:
-    columns = ("given", "surname", "written_patronym", "husband_surname")
+def _search_words(members: pl.DataFrame, columns: tuple[str, ...], name: str) -> pl.DataFrame:
     names = pl.concat(members.select("person", name=column).drop_nulls().unique() for column in columns)
-    words = names.with_columns(name=map_distinct(names["name"], lambda name: " ".join(search_words(name)), pl.String))
-    return words.group_by("person").agg(search=" " + pl.col("name").str.join(" ") + " ")
+    words = names.with_columns(name=map_distinct(names["name"], lambda text: " ".join(search_words(text)), pl.String))
+    return words.group_by("person").agg((" " + pl.col("name").str.join(" ") + " ").alias(name))
 
 
 def _with_names(persons: pl.DataFrame) -> pl.DataFrame:

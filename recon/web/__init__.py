@@ -1,0 +1,1 @@
+"""The web application. Pages call the same pipelines as the commands."""
