@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate
+from serving import measure_serving
 
 SOURCE = "observations.nt.gz"
 RUNS = 10
@@ -81,6 +82,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             simulate(folder, name, options.seed)
             report(name, *measure(Path(folder), not options.skip_disk))
+            measure_serving(folder)
 
 
 if __name__ == "__main__":

@@ -32,9 +32,8 @@ def read_truth(path: Path, known: pl.Series) -> pl.DataFrame:
 def _cells(path: Path) -> pl.DataFrame:
     with small_file(path) as stream:
         rows = [cells for _, cells in text_rows(stream, str(path), lambda cells: 0)]
-    lists = pl.Series(rows, dtype=pl.List(pl.String))
     columns = {
-        str(place): lists.list.get(place, null_on_oob=True)
+        str(place): pl.Series([row[place] if place < len(row) else None for row in rows], dtype=pl.String)
         for place in range(min(max(map(len, rows), default=1) or 1, 50))
     }
     return pl.DataFrame(columns).select(pl.all().str.strip_chars().str.strip_chars("<>").replace("", None))

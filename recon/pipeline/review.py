@@ -81,6 +81,6 @@ def _side(generation: Generation, rows: pl.DataFrame) -> Side:
     groups = kin.select("person", group=pl.when(relation == PARENT).then(parent).otherwise(others)).unique()
     own, members = rows["person"][0], describe_members(generation, rows)
     persons, family = persons_by_number(generation, [own, *groups["person"]]), dict[str, list[Row]]()
-    for number, group in sorted(groups.iter_rows(), key=lambda row: (persons[row[0]]["first_year"] or 0, row[0])):
+    for number, group in sorted(groups.iter_rows(), key=lambda row: (persons[row[0]]["birth"] or "", row[0])):
         family.setdefault(group, []).append(persons[number])
     return Side(persons[own], surest_first(rows), members, stated_values(members), family)

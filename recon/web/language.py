@@ -14,7 +14,8 @@ _LABELS = {
     "picom:isWidOf": "late spouse",
     "picom:isLegitimizedChildOf": "legitimised by",
     "given": "given name",
-    "prior": "contemporaries",
+    "prior": "starting odds",
+    "persons": "among contemporaries",
     "part": "in part",
 }
 

@@ -29,5 +29,6 @@ addEventListener("keydown", (event) => {
 const own = document.querySelector(".tree .own");
 if (own) {
   const frame = own.closest(".scroll");
-  frame.scrollLeft = own.x.baseVal.value + (own.width.baseVal.value - frame.clientWidth) / 2;
+  const box = own.querySelector("rect").getBoundingClientRect();
+  frame.scrollLeft = box.left + box.width / 2 - innerWidth / 2;
 }
