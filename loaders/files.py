@@ -29,7 +29,7 @@ RDF = {
     ".json": RdfFormat.JSON_LD,
 }
 TEXT_TABLES, BINARY_TABLES, ARCHIVES = (".csv", ".tsv"), (".xlsx", ".parquet"), (".zip", ".tar", ".tgz")
-SUFFIXES = (*RDF, ".jsonl", *TEXT_TABLES, *BINARY_TABLES, *ARCHIVES)
+SUFFIXES = (*RDF, ".jsonl", ".ged", *TEXT_TABLES, *BINARY_TABLES, *ARCHIVES)
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 READ_ERRORS: tuple[Any, ...] = (
     *(OSError, EOFError, lzma.LZMAError, zlib.error, isal_zlib.IsalError),

@@ -68,18 +68,6 @@ def explained(place: str) -> Iterator[None]:
         raise InputError(f"Cannot read {place}: {error}. Is it cut short, or not what its name says?") from error
 
 
-@contextmanager
-def small_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that is no source, and so has no option for another encoding."""
-    try:
-        with explained(str(path)), path.open("rb") as raw:
-            yield decoded(raw, path)
-    except InputError as error:
-        if isinstance(error.__cause__, UnicodeError):
-            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-        raise
-
-
 def not_utf8(place: str) -> InputError:
     return InputError(
         f"{place} is not UTF-8 text, or not in the encoding that was named. "

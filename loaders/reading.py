@@ -16,9 +16,12 @@ class Unrecognised(InputError):
 
 @dataclass(frozen=True)
 class Options:
+    """`skip_bad_lines` is None for a command without that option."""
+
     mapping: Path | None = None
     encoding: str | None = None
-    skip_bad_lines: bool = False
+    skip_bad_lines: bool | None = False
+    is_tree: bool = False
 
 
 @dataclass

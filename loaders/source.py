@@ -10,11 +10,14 @@ from recon.errors import InputError
 from recon.loaders import blank_nodes
 from recon.loaders.a2a.converter import A2aConverter
 from recon.loaders.civ import CivConverter, is_civ
-from recon.loaders.files import BINARY_TABLES, TEXT_TABLES
+from recon.loaders.files import BINARY_TABLES, TEXT_TABLES, gzipped
+from recon.loaders.gedcom.converter import read_gedcom
 from recon.loaders.members import Member, explained, members
 from recon.loaders.rdf_files import read_rdf_file
 from recon.loaders.reading import Reading, Unrecognised
 from recon.loaders.tables.converter import NeedsMapping, TableConverter
+from recon.loaders.trees import with_file
+from recon.rdf.ntriples import read_chunks
 
 _A2A = {
     ".xml": re.compile(rb"Mindbus\.nl/|openarchives\.org/OAI|<(\w+:)?A2A\b"),
@@ -28,10 +31,23 @@ class SourceReader:
     """Converters gather what is spread over several files, and give the rest of it at the end."""
 
     def __init__(self, reading: Reading) -> None:
-        self._reading, self.has_read_pico = reading, False
+        self._reading, self.has_read_pico, self.is_tree = reading, False, reading.options.is_tree
+        self._gedcom, self._base = reading.scratch / "gedcom.nt.gz", ""
         self.a2a, self._civ, self._tables = A2aConverter(reading), CivConverter(reading), TableConverter(reading)
 
     def chunks(self, source: Path, files: Sequence[Path]) -> Iterator[bytes]:
+        """A source is records or trees, never both: GEDCOM among other files needs `--tree`."""
+        has_others = False
+        for chunk in self._all_but_gedcom(source, files):
+            has_others = has_others or bool(chunk)
+            yield with_file(chunk, self._base) if self.is_tree else chunk
+        if self._gedcom.exists() and has_others and not self.is_tree:
+            self._reading.note("the GEDCOM files among these records were left out; load them as a source of their own")
+        elif self._gedcom.exists():
+            self.is_tree = True
+            yield from read_chunks(self._gedcom)
+
+    def _all_but_gedcom(self, source: Path, files: Sequence[Path]) -> Iterator[bytes]:
         unrecognised, has_read = [], False
         for number, member in enumerate(members(source, files, self._reading)):
             try:
@@ -51,6 +67,11 @@ class SourceReader:
         yield from chain(self.a2a.finish(), self._civ.finish(), self._tables.finish())
 
     def _read(self, member: Member, number: int) -> Iterator[bytes]:
+        self._base = "recon://source/" + quote(f"{self._reading.name}/{member.name}".rstrip("/")) + "/"
+        if member.suffix == ".ged":
+            with self._gedcom.open("ab") as file, gzipped(file, 1) as stream:
+                stream.writelines(read_gedcom(member, self._reading))
+            return iter(())
         if member.suffix in (*TEXT_TABLES, *BINARY_TABLES, ".txt"):
             return self._tables.read(member)
         head = member.stream.peek(1 << 16)
@@ -61,9 +82,10 @@ class SourceReader:
         return self._read_rdf(member, number)
 
     def _read_rdf(self, member: Member, number: int) -> Iterator[bytes]:
-        base = "recon://source/" + quote(f"{self._reading.name}/{member.name}".rstrip("/")) + "/"
         label = f"{self._reading.folder.name[:10]}f{number}"
-        chunks = (blank_nodes.with_own_labels(chunk, label) for chunk in read_rdf_file(member, base, self._reading))
+        chunks = (
+            blank_nodes.with_own_labels(chunk, label) for chunk in read_rdf_file(member, self._base, self._reading)
+        )
         first = next(chunks, b"")
         if is_civ(first):
             self._civ.add(chain([first], chunks))

@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from recon.errors import InputError
-from recon.loaders.members import small_file
+from recon.loaders.small_files import small_file
 from recon.loaders.tables.cells import text_rows
 
 

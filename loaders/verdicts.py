@@ -1,51 +1,21 @@
 """Files of verdicts: a table, or W3C Web Annotations. Each entry comes as its place and its fields as text."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from recon.errors import InputError
-from recon.loaders.members import small_file
-from recon.loaders.tables.cells import text_rows
-
-MOST_BYTES = 1 << 28
-Fields = dict[str, str]
-_NEEDED = {"verdict", "a", "b"}
+from recon.loaders.small_files import Fields, named_rows, parse_json, read_text
 
 
 def read_verdict_table(path: Path) -> Iterator[tuple[str, Fields]]:
-    _check_size(path)
-    with small_file(path) as stream:
-        rows = text_rows(stream, str(path), lambda cells: len(_NEEDED & set(_names(cells))))
-        header = next((names for _, cells in rows if set(names := _names(cells)) >= _NEEDED), None)
-        if not header:
-            raise InputError(f"{path} has no header with the columns verdict, a and b.")
-        for line, cells in rows:
-            if any(cell.strip() for cell in cells[len(header) :]):
-                raise InputError(f"{path}, line {line} has more cells than the header. Put quotes around such text.")
-            if any(cell.strip() for cell in cells) and _names(cells) != header:
-                yield f"{path}, line {line}", dict(zip(header, map(str.strip, cells), strict=False))
-
-
-def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
-
-
-def _check_size(path: Path) -> None:
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path} is over the limit of 256 MB for a file of verdicts. Split it.")
+    return named_rows(path, ("verdict", "a", "b"))
 
 
 def read_annotations(path: Path) -> Iterator[tuple[str, Fields]]:
     """Takes a collection with its first page, a page, a list, or one annotation."""
-    _check_size(path)
-    try:
-        with small_file(path) as stream:
-            found = json.loads(stream.read().decode())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}.") from error
+    found = parse_json(read_text(path), str(path))
     for key in ("first", "items"):
         if isinstance(found, dict) and "next" in found:
             raise InputError(f"{path} goes on in another page. Put all annotations in one file.")

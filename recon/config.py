@@ -13,7 +13,7 @@ from recon.errors import SettingsError
 SETTINGS_FILE = "recon.toml"
 DEFAULT_BASE_IRI = "https://example.org/recon/"
 _TYPES = {"store": str, "base_iri": str, "profile": str, "threads": int, "sources": list, "name_lists": list}
-_SOURCE_OPTIONS = ("map", "encoding", "query", "place")
+_SOURCE_OPTIONS = ("map", "encoding", "query", "place", "tree")
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _BASE_IRI = re.compile(r"https?://[\w.-]+(:\d+)?(/([\w.~:@!$&()*+,;=-]|%[0-9A-Fa-f]{2})*)*/")
 
@@ -27,6 +27,7 @@ class SourceSpec:
     encoding: str | None = None
     query: Path | None = None
     place: str | None = None
+    tree: bool = False
 
     @property
     def is_url(self) -> bool:
@@ -76,6 +77,17 @@ class ServerOptions:
     who: str | None = None
     query_seconds: float = 30
     query_megabytes: int = 1000
+
+
+@dataclass(frozen=True)
+class CertificateOptions:
+    """As burgerLinker's. docs/certificates.md explains each."""
+
+    max_lev: int = 4
+    fixed_lev: bool = False
+    ignore_date: bool = False
+    ignore_block: bool = False
+    ignore_relatives: bool = False
 
 
 def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
@@ -130,7 +142,7 @@ def _check(values: Mapping[str, Any], place: object) -> None:
 
 def _is_source_table(entry: Any) -> bool:
     has_keys = isinstance(entry, dict) and {"location"} <= entry.keys() <= {"location", *_SOURCE_OPTIONS}
-    return has_keys and all(isinstance(value, str) for value in entry.values())
+    return has_keys and all(isinstance(value, bool if key == "tree" else str) for key, value in entry.items())
 
 
 def _problem(key: str, value: Any) -> str | None:

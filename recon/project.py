@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from recon import reports
-from recon.config import ServerOptions, locate_profile, read_settings, source_spec
+from recon.config import CertificateOptions, ServerOptions, locate_profile, read_settings, source_spec
 from recon.errors import InputError
 from recon.pipeline.stages import Progress, Stages
 
@@ -46,13 +46,14 @@ class Project:
         encoding: str | None = None,
         query: AnyPath | None = None,
         place: str | None = None,
+        tree: bool = False,
         refresh: bool = False,
         skip_bad_lines: bool = False,
     ) -> reports.LoadReport:
         """Loads files, folders and URLs, or else the `sources` of `recon.toml`. On any error nothing is loaded."""
         from recon.pipeline.load import load
 
-        options = {"map": map, "encoding": encoding, "query": query, "place": place}
+        options = {"map": map, "encoding": encoding, "query": query, "place": place, "tree": tree}
         if any(options.values()) and not locations:
             raise InputError("Name the source that these options are for.")
         specs = [source_spec(self.folder, location, **options) for location in locations]
@@ -65,13 +66,76 @@ class Project:
         return unload(self.settings, names, Stages(self._progress))
 
     def link(
-        self, *, profile: AnyPath | None = None, dry_run: bool = False, yes: bool = False, force: bool = False
+        self,
+        *,
+        profile: AnyPath | None = None,
+        dry_run: bool = False,
+        yes: bool = False,
+        force: bool = False,
+        trees: bool = True,
     ) -> reports.LinkReport:
         """Matches, writes and validates. Retiring over 5% of the URIs raises `ConfirmationNeeded`, unless `yes`."""
         from recon.pipeline.link import link
 
         chosen = locate_profile(str(profile), self.folder) if profile else self.settings.profile
-        return link(self.settings, chosen, Stages(self._progress), dry_run, yes, force)
+        return link(self.settings, chosen, Stages(self._progress), dry_run, yes, force, trees)
+
+    def closure(
+        self,
+        *files: AnyPath,
+        across_keys: bool = False,
+        guarded: bool = False,
+        fresh: bool = False,
+        id_prefix: str = "",
+        encoding: str | None = None,
+        yes: bool = False,
+    ) -> reports.LinkReport:
+        """Makes the result from supplied links, together with those of earlier closures unless `fresh`."""
+        from recon.pipeline.closure import ClosureOptions, closure
+
+        paths = [Path(source_spec(self.folder, file, encoding=encoding).location) for file in files]
+        options = ClosureOptions(across_keys, guarded, fresh, id_prefix, encoding)
+        return closure(self.settings, paths, options, yes, Stages(self._progress))
+
+    def certificates(
+        self, folder: AnyPath = "certificates", *functions: str, rules: AnyPath | None = None, **options: Any
+    ) -> reports.CertificateReport:
+        """Links certificates as burgerLinker does. `options` are the fields of `CertificateOptions`."""
+        from recon.pipeline.certificates import certificates
+
+        rule_file = self.folder / rules if rules else None
+        return certificates(
+            self.settings,
+            self.folder / folder,
+            functions,
+            rule_file,
+            CertificateOptions(**options),
+            Stages(self._progress),
+        )
+
+    def draw_sample(self, path: AnyPath | None = None, *, per_band: int = 100, seed: int = 42) -> int:
+        """Draws pairs to label, for the review pages and if you like as .csv or .json. Returns their number."""
+        from recon.pipeline.sample import draw_sample
+
+        return draw_sample(self.settings, self.folder / path if path else None, per_band, seed)
+
+    def read_labels(self, path: AnyPath, *, by: str, kind: str, partial: bool = False) -> int:
+        """Records the labels that `by` gave, whose `kind` is person or model. Returns their number."""
+        from recon.pipeline.sample import read_labels
+
+        return read_labels(self.settings, self.folder / path, by, kind, partial)
+
+    def calibration(self) -> reports.Calibration:
+        """Precision by the labels of the last sample, and the same-certificate check."""
+        from recon.pipeline.calibrate import calibration
+
+        return calibration(self.settings, Stages(self._progress))
+
+    def fit(self, path: AnyPath) -> reports.Fit:
+        """Estimates weights and confidence from the labels, into profile files, and tests them on held-out labels."""
+        from recon.pipeline.calibrate import fit
+
+        return fit(self.settings, self.folder / path, Stages(self._progress))
 
     def status(self) -> reports.Status:
         """What is loaded, and the last run."""
@@ -131,12 +195,12 @@ class Project:
         return validate(self.settings, [self.folder / path for path in shapes])
 
     def export(
-        self, path: AnyPath, *, with_sources: bool = False, include_living: bool = False
+        self, path: AnyPath, *, with_sources: bool = False, include_living: bool = False, tombstones: bool = False
     ) -> reports.ExportReport:
         """Writes the last result as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz."""
         from recon.pipeline.export import export
 
-        return export(self.settings, self.folder / path, with_sources, include_living)
+        return export(self.settings, self.folder / path, with_sources, include_living, tombstones)
 
     def explain(self, a: str, b: str) -> reports.Explanation:
         """Why two observations, or two persons, are or are not one person."""

@@ -16,6 +16,7 @@ class SourceReport:
     name: str
     status: str
     graph: str
+    is_tree: bool
     checksum: str
     loaded_at: str
     triples: int
@@ -75,6 +76,8 @@ class LinkReport:
     rounds: list[Row]
     blocks: dict[str, int]
     refused: dict[str, int]
+    trees: dict[str, int]
+    closure: dict[str, int]
     verdicts: dict[str, int]
     verdicts_not_followed: list[Row]
     validation: Validation | None
@@ -200,3 +203,41 @@ class Evaluation:
     calibration: list[Row]
     false_merges: list[Row]
     missed_links: list[Row]
+
+
+@dataclass(frozen=True)
+class CertificateReport:
+    """Per function: its links, the certificates on each side that are linked more than once, and its CSV file."""
+
+    certificates: dict[str, int]
+    functions: list[Row]
+    timings: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """`precision` is that of all linked pairs, from `low` to `high` at 95%. `strict` counts unsure as wrong.
+
+    `agreement` compares people's labels and verdicts with models' labels. `same_certificate` has the pairs within one
+    deed, and the share that would be linked without the rule against that.
+    """
+
+    run: int
+    bands: list[Row]
+    precision: float | None
+    low: float | None
+    high: float | None
+    strict: float | None
+    labellers: list[Row]
+    agreement: Row
+    same_certificate: Row
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Each part has its `file`, its figures on the held-out labels, and whether it `is_recommended`."""
+
+    fitted_on: int
+    held_out: int
+    weights: Row
+    confidence: Row | None

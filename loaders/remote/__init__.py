@@ -26,14 +26,14 @@ def fetch(spec: SourceSpec, downloads: Path, refresh: bool, tell: Callable[[str]
     if not re.fullmatch(r"(?i)https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?][!-~]*)?", url, re.ASCII):
         raise InputError(f"{url} is no address that recon can fetch. Leave out a name and password, and escape spaces.")
     selection = sparql.selection(spec)
-    key = hashlib.sha256(json.dumps([url, selection]).encode()).hexdigest()[:24]
+    key = hashlib.sha256(json.dumps([url, selection, bool(spec.tree)]).encode()).hexdigest()[:24]
     if refresh:
         shutil.rmtree(downloads / key, ignore_errors=True)
     cache = Cache(downloads / key)
     if finished := cache.finished_at():
         return cache.folder, f"this is the harvest of {finished}; --refresh fetches it again"
     if selection:
-        sparql.harvest(url, selection, cache, tell)
+        sparql.harvest(url, selection, bool(spec.tree), cache, tell)
     elif (
         "verb" not in parse_qs(urlsplit(url).query)
         and not cache.has_files(".oai.xml")

@@ -47,7 +47,7 @@ def selection(spec: SourceSpec) -> str | None:
     )
 
 
-def harvest(url: str, query: str, cache: Cache, tell: Callable[[str], None]) -> None:
+def harvest(url: str, query: str, is_tree: bool, cache: Cache, tell: Callable[[str], None]) -> None:
     endpoint, queries = _Endpoint(url, cache, tell), read_queries("harvest")
     chosen = endpoint.selected(query)
     if not chosen:
@@ -55,6 +55,8 @@ def harvest(url: str, query: str, cache: Cache, tell: Callable[[str], None]) -> 
         raise InputError(f"{url} has no observation that fits the selection.")
     relatives = endpoint.in_batches(queries["relatives"], chosen, "Finding relatives", ".relatives-{}")
     nodes = sorted({*chosen, *(row[0] for row in relatives if row[0].startswith("<"))})
+    if is_tree:
+        nodes += sorted({row[2] for row in endpoint.in_batches(queries["trees"], nodes, "Finding the trees", "{}.nt")})
     seen, describe = set(nodes), queries["describe"]
     for depth in range(_DEPTH):
         rows = endpoint.in_batches(describe, nodes, f"Fetching, step {depth + 1} of {_DEPTH}", "{}.nt")

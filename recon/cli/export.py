@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--with-sources", is_flag=True, help="Add the observations and their sources.")
 @click.option("--include-living", is_flag=True, help="Keep the persons who may be alive.")
+@click.option("--tombstones", is_flag=True, help="Only the retired URIs.")
 @json_option
-def export(file: Path, with_sources: bool, include_living: bool, as_json: bool) -> None:
+def export(file: Path, as_json: bool, **options: bool) -> None:
     """Write the reconstructions as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz."""
     with watched_project(f"Writing {file}") as project:
-        report = project.export(file, with_sources=with_sources, include_living=include_living)
+        report = project.export(file, **options)
     emit(report, as_json, _print)
 
 

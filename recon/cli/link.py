@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Match and report, but publish nothing.")
 @click.option("--yes", is_flag=True, help="Go on even if over 5% of the URIs are retired.")
 @click.option("--force", is_flag=True, help="Run even if nothing has changed.")
+@click.option("--no-trees", is_flag=True, help="Leave out the evidence of family trees.")
 @json_option
-def link(profile: str | None, dry_run: bool, yes: bool, force: bool, as_json: bool) -> None:
+def link(profile: str | None, dry_run: bool, yes: bool, force: bool, no_trees: bool, as_json: bool) -> None:
     """Join the observations into validated reconstructions."""
     with watched_project() as project:
-        report = project.link(profile=profile, dry_run=dry_run, yes=yes, force=force)
+        report = project.link(profile=profile, dry_run=dry_run, yes=yes, force=force, trees=not no_trees)
     emit(report, as_json, print_link)
 
 
@@ -36,6 +37,8 @@ def print_link(report: "LinkReport") -> None:
     for label, counts in (
         ("left out", {"nameless": report.nameless, "institutions": report.institutions}),
         ("to review", doubts),
+        ("family trees", report.trees),
+        ("closure", report.closure),
         ("URIs", report.changes),
         ("verdicts", report.verdicts),
     ):

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 @click.option("--encoding", metavar="NAME", help="Of text that is not UTF-8, such as cp1252.")
 @click.option("--place", metavar="NAME", help="From a SPARQL endpoint: those born there, and their relatives.")
 @click.option("--query", metavar="FILE", help="From a SPARQL endpoint: the observations that this query selects.")
+@click.option("--tree", is_flag=True, help="The source holds family trees: evidence, and never members.")
 @click.option("--refresh", is_flag=True, help="Harvest an endpoint again.")
 @click.option("--skip-bad-lines", is_flag=True, help="Load the rest of broken N-Triples, N-Quads or A2A.")
 @json_option
 def load(locations: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Load RDF, A2A, LINKS, tables or endpoints; or the sources in recon.toml.
+    """Load RDF, A2A, LINKS, tables, GEDCOM or endpoints; or the sources in recon.toml.
 
     A source that is unchanged is passed over, and one that has changed is replaced.
     """
@@ -34,7 +35,8 @@ def print_load(report: "LoadReport") -> None:
 
 
 def print_source(source: "SourceReport") -> None:
-    say(f"{source.name}: {source.status}, {source.observations:,} observations in {source.triples:,} triples")
+    what = "persons of family trees" if source.is_tree else "observations"
+    say(f"{source.name}: {source.status}, {source.observations:,} {what} in {source.triples:,} triples")
     say("  with " + ", ".join(f"{name} {share:.0%}" for name, share in source.understood.items()))
     if mapped := [f"{header} = {target}" for header, target in source.columns.items() if target]:
         say(f"  columns: {', '.join(mapped)}")

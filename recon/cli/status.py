@@ -30,4 +30,5 @@ def _print(report: "Status") -> None:
     elif report.sources:
         say("Nothing is linked yet. Run `recon link`.")
     if report.stale:
-        say(f"The result is stale: {', '.join(report.stale)}. Run `recon link`.")
+        command = "closure" if report.run and report.run.closure else "link"
+        say(f"The result is stale: {', '.join(report.stale)}. Run `recon {command}`.")

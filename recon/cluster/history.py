@@ -33,7 +33,8 @@ class History:
         self._rivalled = pl.DataFrame()
         self._refused: Counter[str] = Counter()
 
-    def add(self, number: int, board: merge.Board, first_member: Array) -> None:
+    def add(self, number: int, board: merge.Board, first_member: Array, adds_rivals: bool = False) -> None:
+        """The rivals of a round take the place of those before it, unless it tried only some edges."""
         fates = board.log[:, merge.FATE]
         log = board.log[fates == merge.MERGED]
         sheets = board.sheets[log[:, merge.ABSORBED]]
@@ -49,7 +50,8 @@ class History:
         self._merges.append(pl.DataFrame(columns).with_columns(round=pl.lit(number, pl.Int16)))
         log, edges = board.log[fates == merge.RIVALLED], board.edges[fates == merge.RIVALLED]
         ends = {"a": edges[:, 0], "b": edges[:, 1], "rival": log[:, merge.RIVAL]}
-        self._rivalled = pl.DataFrame({name: first_member[pools] for name, pools in ends.items()})
+        rivalled = pl.DataFrame({name: first_member[pools] for name, pools in ends.items()})
+        self._rivalled = pl.concat([self._rivalled, rivalled]) if adds_rivals else rivalled
         self._refused += count_refusals(board)
 
     def merges(self) -> pl.DataFrame:
@@ -65,7 +67,7 @@ class History:
         """Rows of the persons a and b, their score and chance, and the rival that kept them apart, if any."""
         ends = pl.DataFrame({column.name: pool_of[column.to_numpy()] for column in self._rivalled})
         rivals = ends.group_by(a=pl.min_horizontal("a", "b"), b=pl.max_horizontal("a", "b")).agg(pl.col("rival").min())
-        doubts = pl.DataFrame(edges._asdict()).join(rivals, on=["a", "b"], how="left", maintain_order="left")
+        doubts = edges.table().join(rivals, on=["a", "b"], how="left", maintain_order="left")
         is_rivalled = doubts["rival"].is_not_null().to_numpy()
         return doubts.with_columns(
             chance=self.probability(edges.score, np.where(is_rivalled, edges.score, at.REJECTED))

@@ -27,8 +27,7 @@ UNTRIED, MERGED, RIVALLED, WEAKENED = 0, -1, -2, -3
 # Columns of the log, which has a row per edge.
 FATE, SCORE, RIVAL, RIVAL_SCORE, ABSORBED, KEPT, ABSORBED_SIZE, KEPT_SIZE = range(8)
 _MOST_RIVALS = 8
-# Under this threshold only a rule that rejects stops a merge, and no rival does.
-FORCED = at.REJECTED + 1
+BONUS = 3
 
 
 class Board(NamedTuple):
@@ -59,18 +58,18 @@ class Desk(NamedTuple):
     first_fact: int
 
 
-def merge_round(world: World, count: int, edges: Edges, threshold: int, threads: int) -> Board:
-    """The edges from `threshold` up are tried. The others are known only as rivals."""
-    tried = edges.where(edges.score >= threshold)
+def merge_round(
+    world: World, count: int, tried: Edges, known: Edges, threshold: int, threads: int, bonus: Array | None = None
+) -> Board:
+    """The `known` edges can be rivals, or give cohesion. `bonus` is the part of each tried score that trees gave."""
     groups = components(count, tried.a, tried.b)
     order = _best_first(groups[tried.a], tried.score)
-    edges = edges.where(np.zeros(0, int)) if threshold == FORCED else edges
-    ends, scores = np.concatenate([edges.a, edges.b]), np.tile(edges.score, 2)
+    ends, scores = np.concatenate([known.a, known.b]), np.tile(known.score, 2)
     by_end = _best_first(ends, scores)
     board = Board(
-        edges=np.stack(tried, axis=1)[order],
+        edges=np.stack([*tried, np.zeros_like(tried.a) if bonus is None else bonus.astype(np.int32)], axis=1)[order],
         groups=groups,
-        neighbours=np.stack([np.concatenate([edges.b, edges.a])[by_end], scores[by_end]], axis=1),
+        neighbours=np.stack([np.concatenate([known.b, known.a])[by_end], scores[by_end]], axis=1),
         first_neighbour=np.concatenate([[0], np.cumsum(np.bincount(ends, minlength=count))]),
         parents=np.arange(count, dtype=np.int32),
         rows=np.arange(count, dtype=np.int32),
@@ -91,6 +90,17 @@ def merge_round(world: World, count: int, edges: Edges, threshold: int, threads:
 
     in_threads(threads, len(bounds) - 1, merge_groups)
     return board
+
+
+def force_round(world: World, count: int, edges: Edges, threads: int) -> Board:
+    """Only a rule that rejects stops these merges."""
+    return merge_round(world, count, edges, edges.where(np.zeros(0, int)), at.REJECTED + 1, threads)
+
+
+def labels_after(board: Board, count: int) -> Array:
+    """Per pool, the number of the pool that it has become part of."""
+    merged = board.log[board.log[:, FATE] == MERGED]
+    return components(count, merged[:, ABSORBED], merged[:, KEPT])
 
 
 def refused_edges(board: Board) -> pl.DataFrame:
@@ -127,7 +137,11 @@ def _merge_groups(w: World, board: Board, desk: Desk, bounds: Array, threshold: 
                 break
             log = board.log[edge]
             is_pairwise = w.settings[Setting.SCORES_PAIRS.value]
-            if not (_passes_guards(w, board, edge, a, b) if is_pairwise else _is_strong(w, desk, log, a, b, threshold)):
+            if not (
+                _passes_guards(w, board, edge, a, b)
+                if is_pairwise
+                else _is_strong(w, board, desk, edge, a, b, threshold)
+            ):
                 continue
             desk.parts[0], desk.parts[1] = a, b
             after = combine(w, desk.parts, desk.no_labels, w, row, free)
@@ -167,8 +181,8 @@ def _record(w: World, board: Board, desk: Desk, edge: int, kept: int, absorbed: 
 
 
 @inner
-def _is_strong(w: World, desk: Desk, log: Array, a: int, b: int, threshold: int) -> bool:
-    score = compare(w, a, b, desk.sheet, THOROUGH)
+def _is_strong(w: World, board: Board, desk: Desk, edge: int, a: int, b: int, threshold: int) -> bool:
+    log, score = board.log[edge], compare(w, a, b, desk.sheet, THOROUGH) + cell(board.edges, edge, BONUS)
     log[SCORE], log[RIVAL], log[RIVAL_SCORE] = score, -1, at.REJECTED
     if score < threshold:
         log[FATE] = WEAKENED
@@ -187,7 +201,7 @@ def _passes_guards(w: World, board: Board, edge: int, a: int, b: int) -> bool:
     are_large = min(w.pools[a, at.SIZE], w.pools[b, at.SIZE]) > w.settings[Setting.COHESION_SIZE.value]
     needs_more = (
         are_large
-        and score < w.settings[Setting.COHESION_POINTS.value]
+        and score - board.edges[edge, BONUS] < w.settings[Setting.COHESION_POINTS.value]
         and w.points[Outcome.GUARD__COHESION.value, at.REJECTS]
     )
     if guard == Outcome.MISSING and needs_more and not is_forced and not _has_second_edge(board, edge):

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from recon.cluster import merge, verdicts
+from recon.cluster.bridges import AnchorFinder, find_bridges, with_bridges
 from recon.cluster.clusters import Clusters
 from recon.cluster.cohorts import split_cohorts
 from recon.cluster.components import components
@@ -23,25 +24,34 @@ _a, _b, _score = pl.col("a"), pl.col("b"), pl.col("score")
 
 
 def cluster_pairs(
-    new_matcher: Callable[[], Matcher], same: pl.DataFrame, report: Callable[[str, float], None]
+    new_matcher: Callable[[], Matcher],
+    same: pl.DataFrame,
+    find_anchors: AnchorFinder | None,
+    report: Callable[[str, float], None],
 ) -> Clusters:
     """A "same" verdict is an edge that goes before all others."""
-    matcher = new_matcher()
+    matcher, tables = new_matcher(), {}
     profile, world, count = matcher.profile, matcher.world, matcher.count
     threshold, highest = profile.rounds[-1].threshold, int(world.settings[Setting.HIGHEST_POINTS])
     report("scoring pairs", 0)
     scored, compared = matcher.score(matcher.blocks(profile.passes))
-    edges = _with_ambiguity(matcher, _with_second_order(matcher, pl.DataFrame(scored._asdict()), threshold), threshold)
+    edges = _with_second_order(matcher, scored.table(), threshold).with_columns(bonus=pl.lit(0, pl.Int32))
+    if find_anchors:
+        report("family trees", 0.5)
+        bridges = find_bridges(matcher, find_anchors(matcher.pool_of[:count]), edges.drop("bonus"))
+        tables["bridges"] = bridges = bridges.with_columns(_score.clip(upper_bound=highest))
+        edges = with_bridges(edges.drop("bonus"), bridges).with_columns(pl.col("is_second_order").fill_null(False))
+    edges = _with_ambiguity(matcher, edges, threshold)
     forced = verdicts.forced_edges(same, matcher.pool_of, highest + 1)
-    confirmed = pl.DataFrame(forced._asdict()).unique(maintain_order=True)
+    confirmed = forced.table().unique(maintain_order=True).with_columns(bonus=pl.lit(0, pl.Int32))
     unjudged = edges.filter(_score >= threshold).join(confirmed, on=["a", "b"], how="anti", maintain_order="left")
-    accepted = pl.concat([confirmed, unjudged.select(Edges._fields)])
+    accepted = pl.concat([confirmed, unjudged.select(confirmed.columns)])
     report(f"clustering {accepted.height:,} edges", 0.7)
+    archival = Edges.of(accepted.filter(_score - pl.col("bonus") >= threshold))
     board = merge.merge_round(
-        world, count, Edges(*(accepted[name].to_numpy() for name in Edges._fields)), threshold, matcher.threads
+        world, count, Edges.of(accepted), archival, threshold, matcher.threads, accepted["bonus"].to_numpy()
     )
-    merged = board.log[board.log[:, merge.FATE] == merge.MERGED]
-    joined = components(count, merged[:, merge.ABSORBED], merged[:, merge.KEPT])
+    joined = merge.labels_after(board, count)
     pools = world.pools[:count]
     years = np.where(
         pools[:, at.BORN_SUPPORT] > 0, (pools[:, at.BORN_FIRST] + pools[:, at.BORN_LAST]) // (2 * YEAR), -1
@@ -53,7 +63,9 @@ def cluster_pairs(
     doubts = edges.filter(_score >= profile.thresholds["grey_zone"], _score < threshold)
     persons = int(person.max()) + 1
     statistics = {
-        "rounds": [{"threshold": threshold / at.BIT, "compared": compared, "merged": len(merged), "pools": persons}],
+        "rounds": [
+            {"threshold": threshold / at.BIT, "compared": compared, "merged": count - persons, "pools": persons}
+        ],
         "blocks": dict(matcher.block_tally),
         "refused": dict(
             (count_refusals(board) + Counter({"cohorts split off": persons - int(joined.max()) - 1})).most_common()
@@ -66,7 +78,7 @@ def cluster_pairs(
     grey_zone = best_doubts.group_by("a", "b", maintain_order=True).agg(
         pl.col("score", "one", "other").first(), pl.col("is_ambiguous").any(), chance=_score.first() / highest
     )
-    tables = {
+    tables |= {
         "merges": matcher.as_observations(merges, "absorbed", "kept").sort("person", maintain_order=True),
         "grey_zone": matcher.as_observations(grey_zone, "one", "other"),
         "adjusted": edges.filter(pl.col("is_second_order") | pl.col("is_ambiguous")),
@@ -83,7 +95,7 @@ def cluster_pairs(
 def _merges(matcher: Matcher, board: merge.Board, person: Array, highest: int) -> pl.DataFrame:
     """The edges that hold each person together, in the columns that the method of pools has."""
     is_kept = (board.log[:, merge.FATE] == merge.MERGED) & (person[board.edges[:, 0]] == person[board.edges[:, 1]])
-    (a, b, score), log = board.edges[is_kept].T, board.log[is_kept]
+    (a, b, score, _), log = board.edges[is_kept].T, board.log[is_kept]
     sheets = sheets_of(matcher.world, a, b, range(FEATURE_COUNT), matcher.threads).reshape(len(a), 2 * FEATURE_COUNT)
     sizes = {"kept_size": log[:, merge.KEPT_SIZE], "absorbed_size": log[:, merge.ABSORBED_SIZE]}
     merges = pl.DataFrame({"kept": a, "absorbed": b, "score": np.minimum(score, highest), "sheet": sheets} | sizes)

@@ -30,7 +30,7 @@ def forced_edges(same: pl.DataFrame, pool_of: Array, score: int = 0) -> Edges:
 def force(matcher: Matcher, same: pl.DataFrame) -> tuple[merge.Board, pl.DataFrame]:
     """Tries the merges, the oldest verdict first, and leaves the matcher as it is. Also returns `refusals`."""
     edges = forced_edges(same, matcher.pool_of)
-    board = merge.merge_round(matcher.world, matcher.count, edges, merge.FORCED, matcher.threads)
+    board = merge.force_round(matcher.world, matcher.count, edges, matcher.threads)
     return board, refusals(same, edges, board)
 
 

@@ -22,7 +22,7 @@ def person_triples(
 ) -> Iterator[pl.DataFrame]:
     """Tables of subject, predicate and object. Nothing is said of, or points to, a person who is not shown."""
     iris = result.persons.select(
-        pl.when(True if is_shown is None else is_shown).then(f"<{minter.persons}" + pl.col("id"))
+        pl.when(True if is_shown is None else is_shown).then("<" + terms.person_iri(minter))
     ).to_series()
     members = (
         result.observations.select("person", "iri", "confidence", "weakest")
@@ -32,7 +32,8 @@ def person_triples(
     relations = result.relations.filter(iris.gather(result.relations["relative"]).is_not_null())
     tables: tuple[tuple[pl.DataFrame, list[Statement]], ...] = (
         (result.persons, _person_statements(minter.run(run))),
-        (result.occupations, [(_node(), "sdo:hasOccupation", terms.string("occupation"))]),
+        (result.occupations, _occupation_statements()),
+        (result.inherited, [(_node(), pl.col("predicate"), pl.col("object"))]),
         (_numbered(members), _member_statements()),
         (_numbered(relations), _relation_statements()),
     )
@@ -44,12 +45,24 @@ def person_triples(
             yield triples(rows, statements)
 
 
+def canonical_terms(result: Reconstruction) -> pl.DataFrame:
+    """Rows of person, predicate and object: what is said of each person without inheriting."""
+    tables = ((result.persons, _person_statements("")), (result.occupations, _occupation_statements()))
+    numbered = pl.concat(
+        triples(rows.with_columns(person_iri=pl.col("person").cast(pl.String)), statements)
+        for rows, statements in tables
+    )
+    return numbered.select(
+        "predicate", "object", person=pl.col("subject").str.strip_suffix(">").cast(pl.Int32, strict=False)
+    )
+
+
 def tombstone_triples(retired: pl.DataFrame, minter: Minter) -> Iterator[pl.DataFrame]:
     statements: list[Statement] = [
         (_node(), "prov:invalidatedAtTime", terms.typed(pl.col("retired_at"), "xsd:dateTime")),
-        (_node(), "dcterms:isReplacedBy", f"<{minter.persons}" + pl.col("successor") + ">"),
+        (_node(), "dcterms:isReplacedBy", "<" + terms.person_iri(minter, "successor") + ">"),
     ]
-    yield triples(retired.with_columns(person_iri=f"<{minter.persons}" + pl.col("id")), statements)
+    yield triples(retired.with_columns(person_iri="<" + terms.person_iri(minter)), statements)
 
 
 def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
@@ -96,6 +109,10 @@ def _person_statements(run: str) -> list[Statement]:
             (node, "picom:eventDate", terms.date(event)),
         ]
     return statements
+
+
+def _occupation_statements() -> list[Statement]:
+    return [(_node(), "sdo:hasOccupation", terms.string("occupation"))]
 
 
 def _member_statements() -> list[Statement]:

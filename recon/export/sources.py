@@ -15,7 +15,7 @@ _TITLES = (term("sdo:name"), f"<{HTTP_SCHEMA}name>")
 _HARMLESS = (
     r"(?i)[/#](dateCreated|datePublished|temporalCoverage|additionalType|\w*Location\w*|position|\w*url|identifier)>$"
 )
-_FREE_TEXT = r"(?i)[/#](description|disambiguatingDescription|comment|text|note|abstract)>$"
+FREE_TEXT = r"(?i)[/#](description|disambiguatingDescription|comment|text|note|abstract)>$"
 
 
 class SourceFilter:
@@ -49,7 +49,7 @@ class SourceFilter:
         is_shared = _subject.hash().is_in(self._shared.implode()) & _object.str.starts_with('"')
         is_title = is_shared & _predicate.is_in(_TITLES)
         may_name_them = (is_shared & ~is_title & ~_predicate.str.contains(_HARMLESS)) | (
-            _subject.hash().is_in(self._beside_living.implode()) & _predicate.str.contains(_FREE_TEXT)
+            _subject.hash().is_in(self._beside_living.implode()) & _predicate.str.contains(FREE_TEXT)
         )
         is_reconstruction = _object == term("picom:PersonReconstruction")
         terms = terms.filter(

@@ -15,6 +15,12 @@ BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS runs (number INTEGER PRIMARY KEY, summary TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS register (part TEXT PRIMARY KEY, parquet BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS links (file TEXT PRIMARY KEY, parquet BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS samples (number INTEGER PRIMARY KEY, content TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS labels (
+  number INTEGER PRIMARY KEY, pair TEXT NOT NULL, label TEXT NOT NULL, labeller TEXT NOT NULL, kind TEXT NOT NULL,
+  given_at TEXT NOT NULL
+);
 CREATE TABLE IF NOT EXISTS verdicts (
   number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, verdict TEXT NOT NULL, a TEXT NOT NULL, b TEXT NOT NULL,
   who TEXT NOT NULL, given_at TEXT NOT NULL, note TEXT NOT NULL, undoes TEXT
@@ -62,6 +68,11 @@ class Ledger:
         with self.transaction() as connection:
             return dict(connection.execute("SELECT part, parquet FROM register"))
 
+    def links(self) -> dict[str, bytes]:
+        """The supplied links of the last closure, by the file that they came from."""
+        with self.transaction() as connection:
+            return dict(connection.execute("SELECT file, parquet FROM links"))
+
     def run(self, number: int) -> dict[str, Any] | None:
         with self.transaction() as connection:
             found = connection.execute("SELECT summary FROM runs WHERE number = ?", (number,)).fetchone()
@@ -81,6 +92,7 @@ class Ledger:
         state: Mapping[str, Any],
         run: Mapping[str, Any] | None = None,
         register: Mapping[str, bytes] | None = None,
+        links: Mapping[str, bytes] | None = None,
     ) -> None:
         with self.transaction() as connection:
             connection.executemany(
@@ -88,6 +100,9 @@ class Ledger:
             )
             if run:
                 connection.execute("INSERT INTO runs VALUES (?, ?)", (run["number"], json.dumps(run)))
+            if links is not None:
+                connection.execute("DELETE FROM links")
+                connection.executemany("INSERT INTO links VALUES (?, ?)", links.items())
             for part, parquet in (register or {}).items():
                 connection.execute("DELETE FROM register WHERE part = ?", (part,))
                 connection.execute("INSERT INTO register VALUES (?, ?)", (part, parquet))

@@ -45,6 +45,15 @@ class Generation:
         return [Source(**entry) for entry in self._manifest["sources"]]
 
     @property
+    def records(self) -> list[Source]:
+        """The sources that are no family trees."""
+        return [source for source in self.sources if not source.summary["is_tree"]]
+
+    @property
+    def trees(self) -> list[Source]:
+        return [source for source in self.sources if source.summary["is_tree"]]
+
+    @property
     def is_result(self) -> bool:
         return self._manifest["run"] is not None
 

@@ -9,6 +9,8 @@ from typing import Any
 
 import polars as pl
 
+from recon.normalise.distinct import map_distinct
+
 _MEMBERS = {"observation": pl.String, "id": pl.String}
 _RETIRED: dict[str, Any] = {
     "id": pl.String,
@@ -16,28 +18,54 @@ _RETIRED: dict[str, Any] = {
     "retired_at": pl.String,
     "observations": pl.List(pl.String),
 }
+_ADOPTED = {"id": pl.String, "adopted": pl.String}
 CHANGES = ("new", "revived", "grew", "shrank", "regrouped", "absorbed", "split", "merged", "vanished")
 RETIREMENTS = ("merged", "vanished")
 
 
 @dataclass(frozen=True)
 class Register:
-    """`members` has the id of each observation. `retired` keeps each old id's last members, so that it can revive."""
+    """`members` has the id of each observation. `retired` keeps each old id's last members, so that it can revive.
+
+    `adopted` has the IRI of each id that was first published under another base.
+    """
 
     members: pl.DataFrame
     retired: pl.DataFrame
+    adopted: pl.DataFrame
 
     @classmethod
     def read(cls, parts: Mapping[str, bytes]) -> "Register":
         if not parts:
-            return cls(pl.DataFrame(schema=_MEMBERS), pl.DataFrame(schema=_RETIRED))
-        return cls(pl.read_parquet(parts["members"]), pl.read_parquet(parts["retired"]))
+            return cls(*(pl.DataFrame(schema=schema) for schema in (_MEMBERS, _RETIRED, _ADOPTED)))
+        return cls(**{name: pl.read_parquet(content) for name, content in parts.items()})
 
     def parts(self) -> dict[str, bytes]:
-        parts = {"members": io.BytesIO(), "retired": io.BytesIO()}
-        self.members.write_parquet(parts["members"], compression_level=1)
-        self.retired.write_parquet(parts["retired"])
-        return {name: content.getvalue() for name, content in parts.items()}
+        return {name: as_parquet(table) for name, table in vars(self).items()}
+
+    def with_adopted(self, rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.join(self.adopted, on="id", how="left", maintain_order="left")
+
+    def tombstones(self) -> pl.DataFrame:
+        successors = self.adopted.select(successor="id", successor_adopted="adopted")
+        return self.with_adopted(self.retired.drop("observations")).join(
+            successors, on="successor", how="left", maintain_order="left"
+        )
+
+
+def as_parquet(table: pl.DataFrame) -> bytes:
+    table.write_parquet(content := io.BytesIO(), compression_level=1)
+    return content.getvalue()
+
+
+def offers(rows: pl.DataFrame, own_prefix: str) -> pl.DataFrame:
+    """From rows of observation and a `published` IRI or bare id, to rows of observation, id and adopted."""
+    published = pl.col("published").str.strip_prefix(own_prefix)
+    rows = rows.with_columns(
+        published=published, adopted=pl.when(~published.str.contains(r"^[\w-]+$")).then("published")
+    )
+    derived = map_distinct(rows["adopted"], lambda iri: str(uuid.uuid5(uuid.NAMESPACE_URL, iri)), pl.String)
+    return rows.select("observation", "adopted", id=pl.coalesce(derived, "published"))
 
 
 @dataclass(frozen=True)
@@ -49,10 +77,15 @@ class Assignment:
     changes: pl.DataFrame
 
 
-def assign(register: Register, members: pl.DataFrame, now: str) -> Assignment:
-    """Ids for `members`, which has rows of observation and person, in the order of the IRIs."""
-    overlaps = _overlaps(members, register.members)
+def assign(register: Register, members: pl.DataFrame, now: str, offered: pl.DataFrame | None = None) -> Assignment:
+    """Ids for `members`, which has rows of observation and person, in the order of the IRIs.
+
+    An `offered` id that the register has never had is adopted, unless its person has an id of several members already.
+    """
+    overlaps, published = _overlaps(members, register.members), register.members
     kept = _mutual_best(overlaps)
+    if offered is not None:
+        register, kept = _adopt(register, members, overlaps, offered)
     persons = members.group_by("person").agg(pl.col("observation").first(), after=pl.len()).sort("person")
     former = register.retired.select("id", observation="observations", size=pl.col("observations").list.len()).explode(
         "observation"
@@ -69,8 +102,23 @@ def assign(register: Register, members: pl.DataFrame, now: str) -> Assignment:
     new_members = members.select("observation", id=ids.gather(members["person"]))
     retired = _retire(register, new_members, now)
     overlaps = overlaps.with_columns(now=ids.gather(overlaps["person"]))
-    changes = _changes(register.members, persons.select("after", id=ids), overlaps, revived["id"], retired)
-    return Assignment(ids, Register(new_members, retired), changes)
+    changes = _changes(published, persons.select("after", id=ids), overlaps, revived["id"], retired)
+    return Assignment(ids, Register(new_members, retired, register.adopted), changes)
+
+
+def _adopt(
+    register: Register, members: pl.DataFrame, overlaps: pl.DataFrame, offered: pl.DataFrame
+) -> tuple[Register, pl.DataFrame]:
+    """The register as if it had had the new ids, so that those that lose get tombstones; and each person's id."""
+    known = pl.concat([register.members["id"], register.retired["id"]])
+    new = offered.filter(~pl.col("id").is_in(known.implode())).unique(["observation", "id"])
+    single = register.members.filter(pl.col("id").is_unique())["id"]
+    is_single = pl.col("id").is_in(single.implode())
+    kept = overlaps.clear().select("person", "id")
+    for claims in (overlaps.filter(~is_single), _overlaps(members, new), overlaps.filter(is_single)):
+        kept = pl.concat([kept, _mutual_best(claims).join(kept, on="person", how="anti")])
+    adopted = pl.concat([register.adopted, new.select(*_ADOPTED).drop_nulls().unique().sort("id")])
+    return Register(pl.concat([register.members, new.select(*_MEMBERS)]), register.retired, adopted), kept
 
 
 def _overlaps(members: pl.DataFrame, former: pl.DataFrame) -> pl.DataFrame:

@@ -6,6 +6,7 @@ from recon.ledger.database import Ledger
 
 SAME, DIFFERENT, UNSURE, UNDO = "same", "different", "unsure", "undo"
 ANSWERS = (SAME, DIFFERENT, UNSURE)
+SYNONYMS = {"zelfde": SAME, "dezelfde": SAME, "verschillend": DIFFERENT, "onzeker": UNSURE, "uncertain": UNSURE}
 # The sides `a` and `b` are IRIs of observations, with spaces between. `undoes` is an id.
 FIELDS = ("id", "verdict", "a", "b", "who", "when", "note", "undoes")
 Entry = dict[str, str | None]

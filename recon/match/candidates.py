@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from recon.match import layout as at
 from recon.match.blocking import Blocks
@@ -22,6 +23,13 @@ class Edges(NamedTuple):
     a: Array
     b: Array
     score: Array
+
+    @classmethod
+    def of(cls, table: pl.DataFrame) -> "Edges":
+        return cls(*(np.array(table[name], np.int32) for name in cls._fields))
+
+    def table(self) -> pl.DataFrame:
+        return pl.DataFrame(self._asdict())
 
     def where(self, chosen: Array) -> "Edges":
         return Edges(self.a[chosen], self.b[chosen], self.score[chosen])
@@ -106,21 +114,30 @@ def outcomes_of(world: World, a: Array, b: Array, like: Outcome, threads: int) -
 
 def sheets_of(world: World, a: Array, b: Array, features: range, threads: int) -> Array:
     """For each pair, those rows of its sheet."""
-    found, a, b = np.zeros((len(a), len(features), 2), np.int16), np.array(a, np.int32), np.array(b, np.int32)
+    return _compare_pairs(world, a, b, features, threads)[0]
+
+
+def scores_of(world: World, a: Array, b: Array, threads: int) -> Array:
+    return _compare_pairs(world, a, b, range(0), threads)[1]
+
+
+def _compare_pairs(world: World, a: Array, b: Array, features: range, threads: int) -> tuple[Array, Array]:
+    found, scores = np.zeros((len(a), len(features), 2), np.int16), np.zeros(len(a), np.int32)
+    a, b = np.array(a, np.int32), np.array(b, np.int32)
     in_threads(
         threads,
         len(a),
         lambda start, stop: _sheets(
-            world, a[start:stop], b[start:stop], features.start, new_sheet(), found[start:stop]
+            world, a[start:stop], b[start:stop], features.start, new_sheet(), found[start:stop], scores[start:stop]
         ),
     )
-    return found
+    return found, scores
 
 
 @kernel
-def _sheets(w: World, a: Array, b: Array, first: int, sheet: Array, found: Array) -> None:
+def _sheets(w: World, a: Array, b: Array, first: int, sheet: Array, found: Array, scores: Array) -> None:
     for pair in range(len(a)):
-        compare(w, widened(a[pair]), widened(b[pair]), sheet, THOROUGH)
+        scores[pair] = compare(w, widened(a[pair]), widened(b[pair]), sheet, THOROUGH)
         for row in range(found.shape[1]):
             for column in range(2):
                 found[pair, row, column] = sheet[first + row, column]

@@ -94,6 +94,10 @@ class Matcher:
         for step in steps:
             step.result()
 
+    def regroup_observations(self, labels: Array) -> None:
+        """As `regroup`, from the first world, with labels for the observations alone."""
+        self.regroup(np.append(labels, labels.max() + 1 + np.arange(self._husbands)).astype(np.int32))
+
     def add_variants(self, pairs: pl.DataFrame) -> pl.DataFrame:
         """Takes rows of word and other as variants from now on. Returns those that were not yet, with their names."""
         new = pairs.join(self._alike.filter(level=at.VARIANT), on=["word", "other"], how="anti", maintain_order="left")

@@ -119,6 +119,10 @@ class Outcome(IntEnum):
     OCCUPATION__OTHER = auto()
     REGION__BORN_THERE = auto()
     REGION__OTHER = auto()
+    TREE__BRIDGE = auto()
+    TREE__INDEPENDENT_BRIDGES = auto()
+    TREE__BRIDGE_BY_DAYS = auto()
+    TREE_FAMILY__FILLS_A_GAP = auto()
     PRIOR__PERSONS = auto()
     CEILING__SHARED_WITH_FAMILY = auto()
     # From here on, only the method that scores pairs of observations.

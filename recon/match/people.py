@@ -9,6 +9,9 @@ from recon.normalise.kin import PARENT, WIDOWED
 from recon.normalise.lexicon import FEMALE, MALE
 from recon.normalise.observations import Observations
 
+NO_VERDICTS = pl.DataFrame(
+    schema={"number": pl.Int32, "is_same": pl.Boolean, "a": pl.List(pl.String), "b": pl.List(pl.String)}
+)
 _OF_A_HUSBAND = ("source", "first_day", "last_day", "record_place")
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,7 @@ class Profile:
         self.rarity: dict[str, float] = values["rarity"]
         self.learning: dict[str, float] = values["learning"]
         self.confidence: dict[str, float] = values["confidence"]
+        self.trees: dict[str, float] = values["trees"]
         self.thresholds: dict[str, int] = {key: round(value * at.BIT) for key, value in values["thresholds"].items()}
         self.blocking = Blocking(
             int(values["blocking"]["cap"]), int(values["blocking"]["window"]), tuple(values["blocking"]["salts"])
@@ -71,6 +72,10 @@ class Profile:
     @property
     def passes(self) -> list[str]:
         return sorted({name for entry in self.rounds for name in entry.passes})
+
+    def with_passes(self, passes: Sequence[str]) -> "Profile":
+        """With one round, of these passes."""
+        return Profile(self.name, {**self.values, "rounds": [self.values["rounds"][-1] | {"passes": list(passes)}]})
 
     def settings(self) -> NDArray[np.int64]:
         limits = self.values["limits"] | {"scores_pairs": self.scores_pairs}
@@ -93,6 +98,10 @@ class Profile:
         return table
 
 
+def profile_of(run: Mapping[str, Any]) -> Profile:
+    return Profile(run["profile"], json.loads(run["settings"]))
+
+
 def read_profile(name: str) -> Profile:
     """A shipped profile by name, or a file, which states only what differs from the profile that it `extends`."""
     shipped = {path.stem: path for path in sorted(PROFILES.glob("*.toml"))}
@@ -108,12 +117,12 @@ def read_profile(name: str) -> Profile:
     base = read_profile(parent).values
     if name not in shipped and (problems := list(_problems(values, base, ""))):
         raise SettingsError(f"In {path}: " + "; ".join(problems) + ".")
-    return Profile(path.stem if name in shipped else path.name, _laid_over(base, values, 3))
+    return Profile(path.stem if name in shipped else path.name, laid_over(base, values, 3))
 
 
-def _laid_over(base: Mapping[str, Any], values: Mapping[str, Any], depth: int) -> dict[str, Any]:
+def laid_over(base: Mapping[str, Any], values: Mapping[str, Any], depth: int) -> dict[str, Any]:
     nested = {key for key, value in values.items() if depth > 1 and isinstance(value, dict)}
-    return {**base, **values, **{key: _laid_over(base.get(key, {}), values[key], depth - 1) for key in nested}}
+    return {**base, **values, **{key: laid_over(base.get(key, {}), values[key], depth - 1) for key in nested}}
 
 
 def _is_number(value: Any, least: float = -LARGEST_NUMBER, most: float = LARGEST_NUMBER) -> bool:

@@ -23,17 +23,22 @@ def with_life_days(people: People, profile: Profile) -> pl.DataFrame:
         | _part.is_in(["spouse", "new_parent"]).fill_null(False),
         has_parent=relations.has(people.kin, people.rows.height, relations.PARENT),
     )
+    # Only the persons of family trees have these columns.
+    born_from, born_to, died_from, died_to = (
+        pl.col(f"^{event}_{end}$") for event in ("born", "died") for end in ("from", "to")
+    )
     birth, age = pl.col("birth"), pl.col("least_age")
     is_newborn, is_deceased = _part == "newborn", _part == "deceased"
     baptism_first = pl.coalesce(first_day(pl.col("baptism")), pl.when(is_newborn).then(_first))
     baptism_last = pl.coalesce(last_day(pl.col("baptism")), pl.when(is_newborn).then(_last))
     death = pl.coalesce("death", "burial")
     died_first, died_last = (
-        pl.coalesce(day(death), pl.when(is_deceased).then(end)) for day, end in ((first_day, _first), (last_day, _last))
+        pl.coalesce(day(death), pl.when(is_deceased).then(end), vague)
+        for day, end, vague in ((first_day, _first, died_from), (last_day, _last, died_to))
     )
     rows = rows.with_columns(
-        born_first=pl.coalesce(first_day(birth), _first - pl.col("greatest_age"), baptism_first - delay),
-        born_last=pl.coalesce(last_day(birth), _last - age, baptism_last),
+        born_first=pl.coalesce(first_day(birth), _first - pl.col("greatest_age"), baptism_first - delay, born_from),
+        born_last=pl.coalesce(last_day(birth), _last - age, baptism_last, born_to),
         birth_day=pl.when(birth.is_not_null() | age.is_not_null())
         .then(pl.when(birth % 100 > 0).then(first_day(birth)))
         .when(baptism_first == baptism_last)

@@ -5,6 +5,7 @@ import polars as pl
 from recon.normalise.ages import parse_age
 from recon.normalise.dates import parse_date, precision
 from recon.normalise.distinct import map_distinct
+from recon.normalise.intervals import parse_interval
 from recon.normalise.lexicon import FEMALE, MALE
 from recon.normalise.places import place_texts
 from recon.normalise.statements import Statements
@@ -63,10 +64,11 @@ def occupation_rows(statements: Statements) -> pl.DataFrame:
     return rows.select("node", occupation=each).explode("occupation").drop_nulls()
 
 
-def unread_values(statements: Statements) -> dict[str, int]:
+def unread_values(statements: Statements, takes_intervals: bool) -> dict[str, int]:
     """How many nodes state a date or an age of which no form could be read."""
     unread = {}
-    for name, fields, parse in (("dates", DATE_FIELDS, parse_date), ("ages", ("age",), parse_age)):
+    read_date = (lambda text: parse_date(text) or parse_interval(text)) if takes_intervals else parse_date
+    for name, fields, parse in (("dates", DATE_FIELDS, read_date), ("ages", ("age",), parse_age)):
         rows = pl.concat([statements.texts(field).with_columns(field=pl.lit(field)) for field in fields])
         is_read = map_distinct(rows["text"], lambda text, parse=parse: bool(parse(text)), pl.Boolean)  # type: ignore[misc]
         failed = rows.filter(~is_read).join(rows.filter(is_read), on=["node", "field"], how="anti")

@@ -16,7 +16,7 @@ from recon.rdf.ntriples import join_lines
 from recon.reconstruct.living import may_be_alive
 from recon.vocab import Minter
 
-_FOR_REVIEWERS = ("merges", "kin", "questions", "effects", "grey_zone", "refused", "adjusted")
+_FOR_REVIEWERS = ("merges", "kin", "questions", "effects", "grey_zone", "refused", "adjusted", "bridges")
 _FOR_EVERYONE = ("persons", "observations", "relations", "occupations", "stated_occupations", "retired", "words")
 _OBSERVATION_COLUMNS = (
     *("observation", "iri", "person", "pool", "confidence", "is_dead", "latest_birth", "part", "sex", "recorded_sex"),

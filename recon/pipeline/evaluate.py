@@ -1,6 +1,5 @@
 """`evaluate`: the last result against known identities. The matcher never sees them."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,11 @@ import polars as pl
 from recon.config import Settings
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
-from recon.ledger.verdicts import read_log
 from recon.loaders.truth import read_truth
 from recon.match.blocking import share_a_block
-from recon.match.profile import Profile
+from recon.match.profile import profile_of
 from recon.pipeline.lookup import STATED_NAME
-from recon.pipeline.match import prepare
+from recon.pipeline.match import Material
 from recon.pipeline.stages import Stages
 from recon.reconstruct import accuracy
 from recon.reports import Evaluation, Row
@@ -66,13 +64,9 @@ def _blocked_pairs(
     missed = groups.join(groups, on="truth").filter(pl.col("person") < pl.col("person_right"))
     if missed.is_empty():
         return 0
-    profile = Profile(generation.run["profile"], json.loads(generation.run["settings"]))
-    no_verdicts = read_log(StoreFolder(settings.store).ledger).clear()
-    matcher = prepare(generation, settings, profile, no_verdicts, stages)[2]()
-    labels = pools.gather(matcher.observations).to_numpy()
-    matcher.regroup(
-        np.append(labels, labels.max() + 1 + np.arange(len(matcher.first_member) - matcher.count)).astype(np.int32)
-    )
+    profile = profile_of(generation.run)
+    matcher = Material(generation, settings, stages).matcher(profile)
+    matcher.regroup_observations(pools.gather(matcher.observations).to_numpy())
     stages.tell("Looking up the missed links in the blocks", 0.7)
     ends = missed.select(a="pool", b="pool_right")
     is_blocked = np.any([share_a_block(matcher.blocks([name])[0], ends) for name in profile.passes], axis=0)

@@ -35,6 +35,10 @@ def explain(generation: Generation, a: str, b: str) -> Explanation:
         found = _scored(world, one["pool"], other["pool"], found)
     if is_pairwise:
         found = _adjusted(generation, world, one["pool"], other["pool"], found)
+    if generation.has_table("bridges") and (is_pairwise or not is_same):
+        found = _bridged(generation, world, one["pool"], other["pool"], found)
+    if generation.run["closure"]:
+        return replace(found, reason=f"{'Supplied links join' if is_same else 'No link that was followed joins'} them.")
     if not is_same:
         return _kept_apart(generation, one["person"], other["person"], found, is_pairwise)
     merge = meeting(generation, one, other)[0]
@@ -103,6 +107,20 @@ def _adjusted(generation: Generation, world: World, a: int, b: int, found: Expla
         ]
     rule = "initials: too many names fit them" if rows["is_ambiguous"].item() else None
     return replace(found, score=rows["score"].item() / at.BIT, features=features, rule=rule)
+
+
+def _bridged(generation: Generation, world: World, a: int, b: int, found: Explanation) -> Explanation:
+    rows = generation.table("bridges").filter(a=min(a, b), b=max(a, b)).collect()
+    if rows.is_empty() or found.rule:
+        return found
+    bridge = rows.row(0, named=True)
+    outcomes = [Outcome(bridge["bridge"]), *[Outcome.TREE_FAMILY__FILLS_A_GAP] * bridge["has_context"]]
+    added = [feature_row(outcome, int(world.points[outcome, at.POINTS])) for outcome in outcomes]
+    is_clamped = not bridge["is_supported"] and bridge["raw"] < found.threshold * at.BIT <= bridge["raw"] + sum(
+        world.points[outcomes, at.POINTS]
+    )
+    rule = "tree: no date or relative supports it" if is_clamped else None
+    return replace(found, score=bridge["score"] / at.BIT, features=found.features + added, rule=rule)
 
 
 def _joined_as_pairs(found: Explanation) -> Explanation:

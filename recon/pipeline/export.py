@@ -1,7 +1,7 @@
 """`export`: the last result as one RDF file."""
 
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date
 from itertools import chain
 from pathlib import Path
@@ -13,7 +13,7 @@ from recon.errors import InputError, StoreError
 from recon.export.files import check_name, write_graphs
 from recon.export.provenance import run_provenance
 from recon.export.reconstructions import person_triples, tombstone_triples
-from recon.export.sources import SourceFilter
+from recon.export.sources import FREE_TEXT, SourceFilter
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.pipeline.intake import TRIPLES
@@ -27,7 +27,7 @@ from recon.vocab import Minter
 _OBSERVATION_COLUMNS = ("person", "iri", "confidence", "weakest", "is_dead", "latest_birth")
 
 
-def export(settings: Settings, path: Path, with_sources: bool, include_living: bool) -> ExportReport:
+def export(settings: Settings, path: Path, with_sources: bool, include_living: bool, tombstones: bool) -> ExportReport:
     check_name(path)
     with StoreFolder(settings.store).reading() as generation:
         check_place(path, settings, generation)
@@ -39,13 +39,24 @@ def export(settings: Settings, path: Path, with_sources: bool, include_living: b
                 f"less than {PROTECTED_YEARS} years ago. Nothing was written. "
                 "Pass --include-living for a file that is not to be published."
             )
-        statements = write_graphs(path, publication(generation, Minter(settings.base_iri), is_hidden, with_sources))
-        return ExportReport(str(path), everyone - hidden, hidden, statements, bool(staleness(settings, generation)))
+        graphs = publication(
+            generation, minter := Minter(settings.base_iri), is_hidden, with_sources and not tombstones
+        )
+        statements = write_graphs(
+            path, (graph for graph in graphs if not tombstones or graph[0] == minter.graph("tombstones"))
+        )
+        return ExportReport(
+            str(path), 0 if tombstones else everyone - hidden, hidden, statements, bool(staleness(settings, generation))
+        )
 
 
 def public_tombstones(generation: Generation, shown_ids: pl.Series) -> pl.DataFrame:
     is_public = pl.col("successor").is_in(shown_ids.implode())
-    return generation.table("retired").with_columns(pl.when(is_public).then("successor")).collect()
+    return (
+        generation.table("retired")
+        .with_columns(pl.when(is_public).then(pl.col("successor", "successor_adopted")).name.keep())
+        .collect()
+    )
 
 
 def publication(
@@ -56,6 +67,8 @@ def publication(
     tables["observations"] = tables["observations"].select(_OBSERVATION_COLUMNS)
     result, run = Reconstruction(**{name: table.collect() for name, table in tables.items()}), generation.run
     is_shown = result.persons.select(~is_hidden).to_series()
+    if not is_shown.all():
+        result = replace(result, inherited=result.inherited.filter(~pl.col("predicate").str.contains(FREE_TEXT)))
     provenance, retired = (
         split_terms(run_provenance(run, minter)),
         public_tombstones(generation, result.persons["id"].filter(is_shown)),
@@ -65,9 +78,9 @@ def publication(
         (minter.graph("tombstones"), tombstone_triples(retired, minter)),
     ]
     if with_sources:
-        copies = {source.graph: generation.copy_of(source) / TRIPLES for source in generation.sources}
+        copies = {source.graph: generation.copy_of(source) / TRIPLES for source in generation.records}
         shown, hidden = (result.observations.filter(test)["iri"] for test in (~is_hidden, is_hidden))
-        has_others = any(source.summary["reconstructions"] for source in generation.sources)
+        has_others = any(source.summary["reconstructions"] for source in generation.records)
         public = SourceFilter(list(copies.values()), shown, hidden, has_others)
         graphs += [(graph, public.triples(copy)) for graph, copy in copies.items()]
     return graphs

@@ -11,7 +11,7 @@ import polars as pl
 
 from recon import __version__
 from recon.graph.extract import extract, extraction_version
-from recon.ledger.generation import Generation
+from recon.ledger.generation import Generation, Source
 from recon.loaders import blank_nodes
 from recon.loaders.reading import Reading
 from recon.normalise.facts import unread_values
@@ -29,6 +29,7 @@ def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -
     from recon.loaders.a2a.deleted import without_deleted
     from recon.loaders.source import SourceReader
 
+    reading.folder.mkdir(parents=True)
     reader, copy = SourceReader(reading), reading.folder / TRIPLES
     blank: list[pl.DataFrame] = []
 
@@ -43,7 +44,6 @@ def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -
 
         return *extract(map(noted, written(copy, gathered(chunks))), threads), sum(counts)
 
-    reading.folder.mkdir(parents=True)
     statements, ignored, triples = write(reader.chunks(path, files))
     shutil.rmtree(reading.scratch)
     if blank and (minted := blank_nodes.mint_observations(pl.concat(blank), reading.name)).height:
@@ -55,6 +55,7 @@ def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -
     reported = {name: getattr(reading, name) for name in ("rejected", "first_rejects", "notes", "columns")}
     return reported | {
         "triples": triples,
+        "is_tree": reader.is_tree,
         "observations": int(statements.has("is_observation").sum()),
         "reconstructions": int(statements.has("is_reconstruction").sum()),
         "ignored": dict(+reading.ignored) | dict(commonest if reader.has_read_pico else ()),
@@ -76,8 +77,8 @@ def statements_of(copy: Path, threads: int) -> Statements:
     return Statements.read(copy / extraction_version())
 
 
-def read_statements(generation: Generation, threads: int) -> Statements:
-    return Statements.union([statements_of(generation.copy_of(source), threads) for source in generation.sources])
+def read_statements(generation: Generation, sources: Sequence[Source], threads: int) -> Statements:
+    return Statements.union([statements_of(generation.copy_of(source), threads) for source in sources])
 
 
 def with_understanding(summary: dict[str, Any], statements: Statements) -> dict[str, Any]:
@@ -91,6 +92,8 @@ def with_understanding(summary: dict[str, Any], statements: Statements) -> dict[
         role=(pl.col("has_role") | (pl.col("part") != "named")).mean(),
         relatives=pl.col("has_relatives").mean(),
     )
-    others = Counter(unread_values(statements) | {"reconstructions made elsewhere": summary["reconstructions"]})
+    others = Counter(
+        unread_values(statements, summary["is_tree"]) | {"reconstructions made elsewhere": summary["reconstructions"]}
+    )
     understood = shares.select(pl.all().round(4)).row(0, named=True)
     return summary | {"understood": understood, "ignored": summary["ignored"] | +others}

@@ -70,7 +70,7 @@ def load(
 
 
 def _reading(located: Located, settings: Settings, folder: StoreFolder, skip_bad_lines: bool) -> Reading:
-    options = Options(located.spec.map, located.spec.encoding, skip_bad_lines)
+    options = Options(located.spec.map, located.spec.encoding, skip_bad_lines, bool(located.spec.tree))
     return Reading(located.name, options, folder.copies / secrets.token_hex(12), settings.root)
 
 
@@ -81,7 +81,7 @@ def _read(
     spec = located.spec
     if spec.map and not spec.map.is_file():
         raise InputError(f"The mapping {spec.map} does not exist.")
-    content, recipe = checksum(path, files), [spec.map and digest(spec.map), spec.encoding]
+    content, recipe = checksum(path, files), [spec.map and digest(spec.map), spec.encoding, bool(spec.tree)]
     if known and (known.checksum, known.summary["recipe"]) == (content, recipe):
         return known
     summary = intake.take_in(path, files, reading, threads) | {"recipe": recipe, "options": spec.options}

@@ -40,7 +40,7 @@ def name_source(spec: SourceSpec, root: Path, taken: dict[str, str]) -> tuple[st
 
 
 def locate(specs: Sequence[SourceSpec], root: Path, loaded: Sequence[Source]) -> list[Located]:
-    """A source that is loaded again without options keeps those of the last time."""
+    """A source that is loaded again without options keeps those of the last time. A tree stays a tree."""
     taken, found = {source.path: source.name for source in loaded}, []
     remembered = {source.name: source.summary["options"] for source in loaded}
     for spec in specs:
@@ -48,6 +48,8 @@ def locate(specs: Sequence[SourceSpec], root: Path, loaded: Sequence[Source]) ->
         taken[place] = name
         if not spec.options and name in remembered:
             spec = source_spec(root, spec.location, **remembered[name])
+        elif "tree" in remembered.get(name, ()):
+            spec = replace(spec, tree=True)
         found.append(Located(spec, name, place))
     return _with_companions(found) if len(found) > 1 else found
 

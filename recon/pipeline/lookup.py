@@ -10,6 +10,7 @@ from recon.match.explanation import feature_rows
 from recon.match.layout import BIT
 from recon.normalise.dates import YEAR, date_of, iso
 from recon.normalise.lexicon import FEMALE, MALE
+from recon.rdf.terms import person_iri
 from recon.reconstruct.values import DATES, stated_values, with_disagreement
 from recon.reports import Life, Row
 from recon.vocab import Minter
@@ -28,7 +29,7 @@ def _shown(confidence: str) -> pl.Expr:
 def describe_persons(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFrame:
     return persons.select(
         "person",
-        iri=Minter(generation.run["base_iri"]).persons + pl.col("id"),
+        iri=person_iri(Minter(generation.run["base_iri"])),
         id="id",
         name="name",
         sex=pl.col("sex").replace_strict(_SEXES, default=None),
@@ -48,6 +49,11 @@ def bare(iri: str) -> str:
     return iri.strip().strip("<>")
 
 
+def adopted_ids(generation: Generation, test: pl.Expr) -> list[str]:
+    found = pl.concat(generation.table(name).filter(test).select("id") for name in ("persons", "retired"))
+    return found.collect()["id"].to_list()
+
+
 def locate(generation: Generation, iri: str) -> tuple[int, bool]:
     """The person of an observation's IRI, or of a person's IRI or id; and whether that IRI is retired."""
     iri = bare(iri)
@@ -56,7 +62,8 @@ def locate(generation: Generation, iri: str) -> tuple[int, bool]:
         if observed.item() is None:
             raise NotFound(f"{iri} is nameless or an institution, so it is in no reconstruction.")
         return int(observed.item()), False
-    wanted = iri.partition("#")[0].rpartition("/")[2]
+    adopted = adopted_ids(generation, pl.col("adopted") == iri.partition("#")[0]) if ":" in iri else []
+    wanted = adopted[0] if adopted else iri.partition("#")[0].rpartition("/")[2]
     retired = generation.table("retired").filter(id=wanted).collect()
     if retired.height and not (wanted := retired["successor"][0]):
         raise NotFound(f"{iri} was retired at {retired['retired_at'][0]}: its observations are no longer loaded.")

@@ -1,9 +1,10 @@
 """From extracted statements to clusters."""
 
-from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
+from recon.cluster.bridges import AnchorFinder
 from recon.cluster.clusters import Clusters
 from recon.cluster.pairs import cluster_pairs
 from recon.cluster.rounds import cluster_pools
@@ -14,50 +15,79 @@ from recon.graph.blocking import find_keys
 from recon.ledger.generation import Generation
 from recon.ledger.verdicts import SAME
 from recon.match.compiler import is_compiled
+from recon.match.layout import Array
 from recon.match.matcher import Matcher
-from recon.match.people import judged_people, select_people
+from recon.match.people import NO_VERDICTS, judged_people, select_people
 from recon.match.profile import Profile
 from recon.normalise.lexicon import read_lexicon
 from recon.normalise.observations import Observations, normalise
 from recon.pipeline.intake import read_statements
+from recon.pipeline.publish import Joined
 from recon.pipeline.stages import Stages
+from recon.trees import anchors
+from recon.trees.persons import tree_persons
+from recon.trees.profiles import collapse
 
 
-def prepare(
-    loaded: Generation, settings: Settings, profile: Profile, verdicts: pl.DataFrame, stages: Stages
-) -> tuple[Observations, pl.DataFrame, Callable[[], Matcher]]:
-    """The observations, the `judged_pairs`, and what makes a matcher for them."""
-    lexicon = read_lexicon(settings.name_lists)
-    observations = normalise(read_statements(loaded, settings.threads), lexicon)
-    if not (count := observations.rows["is_person"].sum()):
-        raise InputError(
-            f"None of the {observations.rows.height:,} loaded observations names a person, so there is nothing to "
-            "link. recon reads sdo:name, sdo:givenName, sdo:familyName and PNV name parts."
+class Material:
+    """The normalised records of a generation, and the verdicts on them."""
+
+    def __init__(
+        self, loaded: Generation, settings: Settings, stages: Stages, verdicts: pl.DataFrame | None = None
+    ) -> None:
+        self._loaded, self._threads, self._lexicon = loaded, settings.threads, read_lexicon(settings.name_lists)
+        self.observations = normalise(read_statements(loaded, loaded.records, settings.threads), self._lexicon)
+        if not (count := self.observations.rows["is_person"].sum()):
+            raise InputError(
+                f"None of the {self.observations.rows.height:,} loaded observations names a person, so there is "
+                "nothing to link. recon reads sdo:name, sdo:givenName, sdo:familyName and PNV name parts."
+            )
+        note = "" if is_compiled() else " (compiling the matcher first, which takes 15 to 45 seconds, once)"
+        stages.tell(f"Blocking {count:,} observations{note}", 0.08)
+        self._verdicts = NO_VERDICTS if verdicts is None else verdicts.with_columns(is_same=pl.col("verdict") == SAME)
+        self._judged = judged_people(self.observations, self._verdicts)
+        self.pairs = judged_pairs(self._judged)
+
+    def matcher(self, profile: Profile, others: Observations | None = None) -> Matcher:
+        """For these observations, or for `others`, on which there are no verdicts."""
+        people = select_people(others or self.observations, self._judged.clear() if others else self._judged)
+        return Matcher(people, self._lexicon, profile, find_keys, self._threads)
+
+    def anchor_finder(self, profile: Profile, summary: dict[str, int]) -> AnchorFinder | None:
+        """Writes what the trees amount to in `summary`."""
+        trees = tree_persons(read_statements(self._loaded, self._loaded.trees, self._threads), self._lexicon)
+        if not trees.rows["is_person"].any():
+            return None
+        profiles = collapse(trees, partial(self.matcher, profile.with_passes(())))
+        summary |= {"persons": trees.rows.height, "profiles": profiles.rows["profile"].n_unique()}
+        summary |= {"trees": trees.rows["tree"].n_unique(), "independent trees": profiles.rows["family"].n_unique()}
+
+        def find(pool_of: Array) -> pl.DataFrame:
+            found = anchors.find_anchors(
+                self.observations, profiles, partial(self.matcher, profile.with_passes(anchors.PASSES)), pool_of
+            )
+            summary["anchored profiles"] = found["profile"].n_unique()
+            return found
+
+        return find
+
+    def joined(self, clusters: Clusters) -> Joined:
+        person = clusters.members["person"].to_numpy()
+        return Joined(
+            self.observations, clusters, effects(self._verdicts["number"], self.pairs, clusters.refused, person)
         )
-    note = "" if is_compiled() else " (compiling the matcher first, which takes 15 to 45 seconds, once)"
-    stages.tell(f"Blocking {count:,} observations{note}", 0.08)
-    judged = judged_people(observations, verdicts.with_columns(is_same=pl.col("verdict") == SAME))
-
-    def new_matcher() -> Matcher:
-        return Matcher(select_people(observations, judged), lexicon, profile, find_keys, settings.threads)
-
-    return observations, judged_pairs(judged), new_matcher
 
 
 def match(
-    loaded: Generation, settings: Settings, profile: Profile, verdicts: pl.DataFrame, stages: Stages
-) -> tuple[Observations, Clusters, pl.DataFrame]:
-    """Also returns the effect of each verdict."""
+    loaded: Generation, settings: Settings, profile: Profile, verdicts: pl.DataFrame, uses_trees: bool, stages: Stages
+) -> Joined:
     with stages.timed("match", "Normalising names, dates and places", 0.02):
-        observations, pairs, new_matcher = prepare(loaded, settings, profile, verdicts, stages)
-        cluster = cluster_pairs if profile.scores_pairs else cluster_pools
-        clusters = cluster(
-            new_matcher,
-            pairs.filter("is_same"),
+        material, trees = Material(loaded, settings, stages, verdicts), dict[str, int]()
+        clusters = (cluster_pairs if profile.scores_pairs else cluster_pools)(
+            partial(material.matcher, profile),
+            material.pairs.filter("is_same"),
+            material.anchor_finder(profile, trees) if uses_trees and loaded.trees else None,
             lambda text, share: stages.tell(f"Matching: {text}", 0.13 + 0.17 * share),
         )
-        return (
-            observations,
-            clusters,
-            effects(verdicts["number"], pairs, clusters.refused, clusters.members["person"].to_numpy()),
-        )
+        clusters.statistics["trees"] = trees
+        return material.joined(clusters)

@@ -16,7 +16,7 @@ def report(settings: Settings, path: Path) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path} must end in .html.")
     with StoreFolder(settings.store).reading() as generation:
-        found = ((source, statements_of(generation.copy_of(source), settings.threads)) for source in generation.sources)
+        found = ((source, statements_of(generation.copy_of(source), settings.threads)) for source in generation.records)
         source_of = pl.concat(
             pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": source.name})
             for source, statements in found

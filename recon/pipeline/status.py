@@ -15,6 +15,7 @@ from recon.ledger.generation import Generation, Source
 from recon.ledger.register import CHANGES, RETIREMENTS
 from recon.ledger.verdicts import binding, read_log
 from recon.match.profile import read_profile
+from recon.rdf.terms import person_iri
 from recon.reports import Diff, LinkReport, SourceReport, Status, Validation, ValidationReport
 from recon.vocab import RESULT_GRAPHS, SOURCES_GRAPH, Minter
 
@@ -38,8 +39,13 @@ def link_report(run: Mapping[str, Any], status: str) -> LinkReport:
 def run_inputs(settings: Settings, sources: Sequence[Source], profile: str, verdicts: pl.DataFrame) -> dict[str, Any]:
     """All that a result follows from."""
     lists: Sequence[Path] = [path for path in settings.name_lists if path.is_file()]
+    records, trees = (
+        [[each.name, each.checksum, each.summary["recipe"]] for each in sources if each.summary["is_tree"] == kind]
+        for kind in (False, True)
+    )
     return {
-        "the sources": [[source.name, source.checksum, source.summary["recipe"]] for source in sources],
+        "the sources": records,
+        "the trees": trees,
         "the profile": read_profile(profile).digest,
         "the name lists": [
             len(settings.name_lists),
@@ -59,7 +65,7 @@ def staleness(settings: Settings, result: Generation) -> list[str]:
     inputs = run_inputs(settings, sources, settings.profile, binding(read_log(folder.ledger)))
     # A profile that was named for one run is a choice, and no reason to run again.
     is_other_profile = result.run["profile"] != read_profile(settings.profile).name
-    changed = (name for name, value in inputs.items() if result.run["inputs"].get(name) != value)
+    changed = (name for name, value in inputs.items() if result.run["inputs"].get(name, value) != value)
     return [f"{name} changed" for name in changed if not (is_other_profile and name == "the profile")]
 
 
@@ -92,14 +98,16 @@ def diff(settings: Settings, limit: int) -> Diff:
     with folder.reading() as result:
         changes = result.table("changes").collect()
         changes = changes.clear() if folder.ledger.state().get("repeated") else changes
-        counts, persons = count_changes(changes), Minter(result.run["base_iri"]).persons
+        counts, minter = count_changes(changes), Minter(result.run["base_iri"])
         largest = changes.sort(pl.max_horizontal("before", "after"), "id", descending=[True, False])
         shown = largest.filter(pl.int_range(pl.len()).over("change") < limit).sort("change", maintain_order=True)
         names = result.table("persons").select("id", "name").collect()
         shown = shown.with_columns(living=pl.when(pl.col("after") > 0).then("id").otherwise("other"))
         shown = shown.join(names, left_on="living", right_on="id", how="left", maintain_order="left")
-        rows = shown.select(
-            "change", "name", "before", "after", iri=persons + pl.col("id"), other=persons + pl.col("other")
-        )
+        known = pl.concat(
+            result.table(name).select("id", iri=person_iri(minter)) for name in ("persons", "retired")
+        ).collect()
+        iri, other = (pl.col(name).replace_strict(known["id"], known["iri"], default=None) for name in ("id", "other"))
+        rows = shown.select("change", "name", "before", "after", iri=iri, other=other)
         kept = result.run["reconstructions"] - counts["new"] - counts["revived"]
         return Diff(result.run["number"], kept, sum(counts[name] for name in RETIREMENTS), counts, rows.to_dicts())

@@ -31,12 +31,12 @@ def source_findings(graphs: Graphs, sources: Sequence[Source], threads: int) -> 
 
 def kept_source_findings(loaded: Generation, folder: Path) -> list[Finding]:
     """Sources do not change between loads, so a run reuses what the one before it found in them."""
-    key = hashlib.sha256(json.dumps([__version__, *(source.key for source in loaded.sources)]).encode()).hexdigest()
+    key = hashlib.sha256(json.dumps([__version__, *(source.key for source in loaded.records)]).encode()).hexdigest()
     cache = folder / "source-findings.json"
     if cache.exists() and (kept := json.loads(cache.read_text("utf-8")))["key"] == key:
         return [Finding(**entry) for entry in kept["findings"]]
     with opened(loaded.graphs) as graphs:
-        findings = source_findings(graphs, loaded.sources, 1)
+        findings = source_findings(graphs, loaded.records, 1)
     with replacing(cache) as file:
         file.write(json.dumps({"key": key, "findings": [asdict(finding) for finding in findings]}).encode())
     return findings
@@ -71,4 +71,4 @@ def validate(settings: Settings, shapes: Sequence[Path]) -> Validation:
             names += [minter.graph(name) for name in RESULT_GRAPHS] if minter else []
             return summarise(shacl.validate(graphs.store, shapes, names, settings.threads), None)
         of_result = result_findings(graphs, minter, settings.threads) if minter else None
-        return summarise(of_result, source_findings(graphs, generation.sources, settings.threads))
+        return summarise(of_result, source_findings(graphs, generation.records, settings.threads))

@@ -15,15 +15,15 @@ from recon.export.spreadsheet import FORMULA
 from recon.export.verdict_files import write_annotations, write_verdict_table
 from recon.ledger.database import Ledger
 from recon.ledger.generation import Generation
-from recon.ledger.verdicts import ANSWERS, UNDO, Entry, append, read_log
-from recon.loaders.verdicts import Fields, read_annotations, read_verdict_table
+from recon.ledger.verdicts import ANSWERS, SYNONYMS, UNDO, Entry, append, read_log
+from recon.loaders.small_files import Fields
+from recon.loaders.verdicts import read_annotations, read_verdict_table
 from recon.pipeline.decide import MOST_PER_SIDE, checked_name, checked_note, disjoint, surest_first
 from recon.pipeline.lookup import bare
 from recon.pipeline.stages import TIME_FORMAT, now
 from recon.reports import VerdictImport
 
 _IRI = re.compile(r"[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|\\^`\ud800-\udfff]+")
-_DUTCH = {"zelfde": "same", "dezelfde": "same", "verschillend": "different", "onzeker": "unsure"}
 
 
 def _is_table(path: Path) -> bool:
@@ -76,7 +76,13 @@ def _members(generation: Generation, iris: Iterable[str]) -> dict[str, list[str]
     asked = pl.DataFrame({"asked": [iri for iri in set(iris) if iri.isprintable()]}, {"asked": pl.String})
     named = generation.table("observations").select("iri", "person", "confidence").drop_nulls("person").collect()
     retired = generation.table("retired").select("id", "successor").collect()
-    ids = asked.with_columns(id=pl.col("asked").str.extract(r"([^/]*)$")).join(retired, on="id", how="left")
+    adopted = pl.concat(
+        generation.table(name).select("id", asked="adopted").drop_nulls() for name in ("persons", "retired")
+    )
+    ids = asked.join(adopted.collect(), on="asked", how="left").with_columns(
+        pl.col("id").fill_null(pl.col("asked").str.extract(r"([^/]*)$"))
+    )
+    ids = ids.join(retired, on="id", how="left")
     persons = ids.join(
         generation.table("persons").select("id", "person").collect(),
         left_on=pl.coalesce("successor", "id"),
@@ -90,7 +96,7 @@ def _members(generation: Generation, iris: Iterable[str]) -> dict[str, list[str]
 
 
 def _entry(fields: Fields, members: dict[str, list[str]], who: str | None) -> Entry:
-    verdict = _DUTCH.get(word := fields.get("verdict", "").lower(), word)
+    verdict = SYNONYMS.get(word := fields.get("verdict", "").lower(), word)
     if verdict not in (*ANSWERS, UNDO):
         raise InputError(f"the verdict must be same, different, unsure or undo, and is {word[:40]!r}.")
     stated = {"verdict": verdict, "note": checked_note(fields.get("note", "")), "when": _time(fields.get("when", ""))}

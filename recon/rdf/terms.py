@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from recon.normalise.dates import iso, precision
-from recon.vocab import term
+from recon.vocab import Minter, term
 
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t", "\0": "\\u0000"}
 _UNESCAPES = {escape: letter for letter, escape in _ESCAPES.items()}
@@ -16,6 +16,11 @@ _DATE_TYPES = {1: term("xsd:gYear"), 2: term("xsd:gYearMonth"), 3: term("xsd:dat
 
 def iri(column: str) -> pl.Expr:
     return "<" + pl.col(column) + ">"
+
+
+def person_iri(minter: Minter, column: str = "id") -> pl.Expr:
+    """An adopted IRI stays as it was published. It stands in the column `adopted`, or `successor_adopted`."""
+    return pl.coalesce(f"{column}_adopted".removeprefix("id_"), minter.persons + pl.col(column))
 
 
 def string(column: str | pl.Expr, language: str = "") -> pl.Expr:

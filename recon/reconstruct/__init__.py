@@ -9,6 +9,8 @@ from recon.reconstruct.living import with_latest_births
 from recon.reconstruct.persons import canonical_values, occupations_of, with_own_events
 from recon.reconstruct.relations import lift_relations
 
+_INHERITED = {"predicate": pl.String, "object": pl.String, "person": pl.Int32}
+
 
 @dataclass(frozen=True)
 class Reconstruction:
@@ -18,10 +20,11 @@ class Reconstruction:
     observations: pl.DataFrame
     relations: pl.DataFrame
     occupations: pl.DataFrame
+    inherited: pl.DataFrame
 
 
 def reconstruct(
-    observations: Observations, members: pl.DataFrame, ids: pl.Series, verified: pl.Series
+    observations: Observations, members: pl.DataFrame, ids: pl.DataFrame, verified: pl.Series
 ) -> Reconstruction:
     """`members` has rows of observation, person, confidence and weakest. `verified` lists persons."""
     rows = observations.rows.with_row_index("observation").join(
@@ -29,7 +32,13 @@ def reconstruct(
     )
     rows = with_own_events(with_latest_births(rows, observations.kin))
     persons = canonical_values(rows.drop_nulls("person")).with_columns(
-        id=ids, is_verified=pl.col("person").is_in(verified.implode())
+        *ids, is_verified=pl.col("person").is_in(verified.implode())
     )
     relations = lift_relations(observations.kin, rows["person"], persons["sex"])
-    return Reconstruction(persons, rows, relations, occupations_of(observations.occupations, rows["person"]))
+    return Reconstruction(
+        persons,
+        rows,
+        relations,
+        occupations_of(observations.occupations, rows["person"]),
+        pl.DataFrame(schema=_INHERITED),
+    )

@@ -12,7 +12,7 @@ from recon import __version__
 from recon.errors import InputError, NotFound, ReconError
 from recon.web import api, linked_data, sparql
 from recon.web.gate import Gate
-from recon.web.pages import account, feedback, query, review, search, verdicts
+from recon.web.pages import account, feedback, labelling, query, review, search, verdicts
 from recon.web.query_pool import QueryFailed
 from recon.web.site import Site
 from recon.web.visit import visit_of
@@ -22,10 +22,10 @@ def create_app(site: Site) -> FastAPI:
     # The interactive documentation of FastAPI loads its scripts from the internet.
     app = FastAPI(title="recon", version=__version__, openapi_url="/api/openapi.json", docs_url=None, redoc_url=None)
     app.state.site, app.state.query_turns, app.state.senders = site, sparql.new_turns(), feedback.Senders()
-    app.include_router(api.router)
-    for module in (search, review, verdicts, feedback, query, account, sparql, linked_data):
-        app.include_router(module.router, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    app.include_router(api.router)
+    for module in (search, labelling, review, verdicts, feedback, query, account, sparql, linked_data):
+        app.include_router(module.router, include_in_schema=False)
     app.add_middleware(Gate, site=site)
     for failure in (HTTPException, RequestValidationError, ReconError, QueryFailed):
         app.add_exception_handler(failure, _failed)

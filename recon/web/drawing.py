@@ -13,7 +13,7 @@ def waterfall(features: Sequence[Row], score: float | None, threshold: float | N
     """`bars` that each start where the last one ended, and the places of `zero` and `threshold`, all in percent."""
     steps = sorted(features, key=lambda row: row["feature"] != "prior")
     rest = 0 if score is None else round(score - sum(row["points"] or 0 for row in steps), 2)
-    steps += [{"feature": "adjustment", "outcome": "second order and limits", "points": rest}] * bool(rest)
+    steps += [{"feature": "adjustment", "outcome": "second order, trees and limits", "points": rest}] * bool(rest)
     ends = list(accumulate((row["points"] or 0 for row in steps), initial=0))
     low, high = min(*ends, threshold or 0), max(*ends, threshold or 0, 1)
 

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import polars as pl
 from fastapi import APIRouter, HTTPException, Response
 
 from recon.errors import NotFound
 from recon.export.provenance import agent_provenance, run_provenance
 from recon.graph.documents import triples_about
+from recon.pipeline.lookup import adopted_ids
+from recon.rdf.terms import person_iri
 from recon.vocab import RESULT_GRAPHS, Minter
 from recon.web.media import DOCUMENTS, by_name, preferred, rdf_response
 from recon.web.pages.person import person_page
@@ -31,13 +34,17 @@ def _minter(visit: Visit) -> Minter:
 
 def _person(visit: Visit, name: str) -> Resource:
     minter, store = _minter(visit), visit.view.graphs.store
-    iri = minter.persons + name
-    if visit.edition.table("persons").filter(id=name).select("id").collect().height:
+    living, retired = (
+        visit.edition.table(each).filter(id=name).with_columns(iri=person_iri(minter)).collect()
+        for each in ("persons", "retired")
+    )
+    if living.is_empty() and retired.is_empty():
+        raise NotFound(_UNKNOWN)
+    iri = (living if living.height else retired)["iri"][0]
+    if living.height:
         return Resource(
             lambda: triples_about(store, iri, minter.graph("reconstructions")), lambda: person_page(visit, name)
         )
-    if (retired := visit.edition.table("retired").filter(id=name).collect()).is_empty():
-        raise NotFound(_UNKNOWN)
     return Resource(
         lambda: triples_about(store, iri, minter.graph("tombstones")),
         lambda: visit.page("tombstone", 410, iri=iri, when=retired["retired_at"][0]),
@@ -107,3 +114,15 @@ def graph(visit: Anyone, name: str) -> Response:
 @router.get("/agent/{file}")
 def uri(visit: Anyone, file: str) -> Response:
     return _resolve(visit, visit.path.split("/")[1], file, False)
+
+
+@router.get("/{path:path}")
+def adopted_uri(visit: Anyone, path: str) -> Response:
+    """An adopted URI has a path of its own. This route takes whatever is left, so it comes last."""
+    asked = visit.request.scope["raw_path"].decode(errors="replace")
+    test = pl.col("adopted").str.strip_suffix(asked).str.contains(r"^https?://[^/]+$") & pl.col(
+        "adopted"
+    ).str.ends_with(asked)
+    if not visit.edition.is_result or not (ids := adopted_ids(visit.edition, test)):
+        raise NotFound(_UNKNOWN)
+    return _resolve(visit, "person", ids[0], False)

@@ -14,6 +14,7 @@ from recon.pipeline.lookup import persons_by_number
 from recon.pipeline.review import Comparison, ask, compare, open_questions
 from recon.reconstruct.questions import QUEUES
 from recon.reports import Row
+from recon.web.pages.labelling import unlabelled
 from recon.web.pages.person import with_links
 from recon.web.pages.verdicts import just_given
 from recon.web.visit import Reviewer, Visit
@@ -34,7 +35,7 @@ ROWS = {
     "spouse": ((), ("spouse", "wedding", "partner_name")),
     "child": ((), ("child", "childbirth", "child_names")),
     "circle": ((), ("circle",)),
-    "sources": ((), ("record", "era", "region", "timeline", "namesake")),
+    "sources": ((), ("record", "era", "region", "timeline", "namesake", "tree", "tree_family")),
 }
 
 
@@ -64,7 +65,13 @@ def queues(visit: Reviewer) -> Response:
     log = read_log(visit.site.ledger)
     counts = Counter(dict(open_questions(visit.edition, log)["queue"].value_counts().iter_rows()))
     effects = Counter(with_effects(visit.edition, log)["effect"])
-    return visit.page("queues", counts=counts, effects=effects, reports=count_open(visit.site.ledger))
+    return visit.page(
+        "queues",
+        counts=counts,
+        effects=effects,
+        reports=count_open(visit.site.ledger),
+        unlabelled=len(unlabelled(visit)),
+    )
 
 
 @router.get("/review/{queue}")

@@ -1,0 +1,1 @@
+"""The method of LINKS and burgerLinker: certificates linked by the Levenshtein distances between their names."""

@@ -1,0 +1,1 @@
+"""Closes supplied links into persons, without any matching."""
