@@ -1,22 +1,43 @@
 """The Python API. The commands are a thin layer over it.
 
-Each method imports its own pipeline, so that a quick operation does not wait for the libraries of a slow one.
+The pipelines are imported lazily, so that a quick operation does not wait for the libraries of a slow one.
 """
 
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
+
+lazy import polars as pl
 
 from recon import reports
 from recon.config import CertificateOptions, ServerOptions, locate_profile, read_settings, source_spec
 from recon.errors import InputError
 from recon.pipeline.stages import Progress, Stages
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from recon.ledger.folder import StoreFolder
+lazy from recon.graph.query import answer, as_table
+lazy from recon.ledger.folder import StoreFolder
+lazy from recon.ledger.reviewers import issue_token, remove_reviewer, reviewer_names
+lazy from recon.ledger.verdicts import read_log
+lazy from recon.normalise.lexicon import read_lexicon
+lazy from recon.pipeline.calibrate import calibration, fit
+lazy from recon.pipeline.certificates import certificates
+lazy from recon.pipeline.closure import ClosureOptions, closure
+lazy from recon.pipeline.decide import as_verdicts, checked_name, decide, undo, with_effects
+lazy from recon.pipeline.evaluate import evaluate
+lazy from recon.pipeline.explain import explain
+lazy from recon.pipeline.export import check_place, export
+lazy from recon.pipeline.link import link
+lazy from recon.pipeline.load import load, unload
+lazy from recon.pipeline.lookup import show
+lazy from recon.pipeline.names import learned_names
+lazy from recon.pipeline.query import readable_graphs, write_query
+lazy from recon.pipeline.report import report
+lazy from recon.pipeline.sample import draw_sample, read_labels
+lazy from recon.pipeline.search import Search, find
+lazy from recon.pipeline.status import diff, status
+lazy from recon.pipeline.validate import validate
+lazy from recon.pipeline.verdict_files import export_verdicts, import_verdicts
+lazy from recon.web.server import serve
 
 AnyPath = str | PathLike[str]
 
@@ -51,8 +72,6 @@ class Project:
         skip_bad_lines: bool = False,
     ) -> reports.LoadReport:
         """Loads files, folders and URLs, or else the `sources` of `recon.toml`. On any error nothing is loaded."""
-        from recon.pipeline.load import load
-
         options = {"map": map, "encoding": encoding, "query": query, "place": place, "tree": tree}
         if any(options.values()) and not locations:
             raise InputError("Name the source that these options are for.")
@@ -61,8 +80,6 @@ class Project:
 
     def unload(self, *names: str) -> reports.LoadReport:
         """Removes sources. The last result stays until the next link."""
-        from recon.pipeline.load import unload
-
         return unload(self.settings, names, Stages(self._progress))
 
     def link(
@@ -75,8 +92,6 @@ class Project:
         trees: bool = True,
     ) -> reports.LinkReport:
         """Matches, writes and validates. Retiring over 5% of the URIs raises `ConfirmationNeeded`, unless `yes`."""
-        from recon.pipeline.link import link
-
         chosen = locate_profile(str(profile), self.folder) if profile else self.settings.profile
         return link(self.settings, chosen, Stages(self._progress), dry_run, yes, force, trees)
 
@@ -91,8 +106,6 @@ class Project:
         yes: bool = False,
     ) -> reports.LinkReport:
         """Makes the result from supplied links, together with those of earlier closures unless `fresh`."""
-        from recon.pipeline.closure import ClosureOptions, closure
-
         paths = [Path(source_spec(self.folder, file, encoding=encoding).location) for file in files]
         options = ClosureOptions(across_keys, guarded, fresh, id_prefix, encoding)
         return closure(self.settings, paths, options, yes, Stages(self._progress))
@@ -101,8 +114,6 @@ class Project:
         self, folder: AnyPath = "certificates", *functions: str, rules: AnyPath | None = None, **options: Any
     ) -> reports.CertificateReport:
         """Links certificates as burgerLinker does. `options` are the fields of `CertificateOptions`."""
-        from recon.pipeline.certificates import certificates
-
         rule_file = self.folder / rules if rules else None
         return certificates(
             self.settings,
@@ -115,38 +126,26 @@ class Project:
 
     def draw_sample(self, path: AnyPath | None = None, *, per_band: int = 100, seed: int = 42) -> int:
         """Draws pairs to label, for the review pages and if you like as .csv or .json. Returns their number."""
-        from recon.pipeline.sample import draw_sample
-
         return draw_sample(self.settings, self.folder / path if path else None, per_band, seed)
 
     def read_labels(self, path: AnyPath, *, by: str, kind: str, partial: bool = False) -> int:
         """Records the labels that `by` gave, whose `kind` is person or model. Returns their number."""
-        from recon.pipeline.sample import read_labels
-
         return read_labels(self.settings, self.folder / path, by, kind, partial)
 
     def calibration(self) -> reports.Calibration:
         """Precision by the labels of the last sample, and the same-certificate check."""
-        from recon.pipeline.calibrate import calibration
-
         return calibration(self.settings, Stages(self._progress))
 
     def fit(self, path: AnyPath) -> reports.Fit:
         """Estimates weights and confidence from the labels, into profile files, and tests them on held-out labels."""
-        from recon.pipeline.calibrate import fit
-
         return fit(self.settings, self.folder / path, Stages(self._progress))
 
     def status(self) -> reports.Status:
         """What is loaded, and the last run."""
-        from recon.pipeline.status import status
-
         return status(self.settings)
 
     def diff(self, limit: int = 10) -> reports.Diff:
         """What the last run did to the URIs, with up to `limit` persons for each kind of change."""
-        from recon.pipeline.status import diff
-
         return diff(self.settings, limit)
 
     def find(
@@ -160,137 +159,92 @@ class Project:
         sort: str = "match",
     ) -> list[reports.Row]:
         """Persons by name in any spelling, by years in which they lived, and by place."""
-        from recon.normalise.lexicon import read_lexicon
-        from recon.pipeline.search import Search, find
-
         search = Search(text, place, first_year, last_year, sort)
         with self._folder().reading() as generation:
             return find(generation, read_lexicon(self.settings.name_lists), search, 0, limit).persons
 
     def show(self, iri: str) -> reports.Life:
         """The life of a person, or of the person that an observation is in."""
-        from recon.pipeline.lookup import show
-
         with self._folder().reading() as generation:
             return show(generation, iri)
 
-    def query(self, sparql: str) -> "pl.DataFrame":
+    def query(self, sparql: str) -> pl.DataFrame:
         """The answer to a query over the union of the graphs, as a table of text."""
-        from recon.graph.query import answer, as_table
-        from recon.pipeline.query import readable_graphs
-
         with readable_graphs(self.settings) as graphs:
             return as_table(answer(graphs.store, sparql))
 
     def write_query(self, sparql: str, output: IO[bytes], extension: str) -> None:
         """Writes the answer as csv, tsv, json, xml, ttl or nt."""
-        from recon.pipeline.query import write_query
-
         write_query(self.settings, sparql, output, extension)
 
     def validate(self, shapes: Sequence[AnyPath] = ()) -> reports.Validation:
         """Checks the store against recon's shapes, or against the files in `shapes`."""
-        from recon.pipeline.validate import validate
-
         return validate(self.settings, [self.folder / path for path in shapes])
 
     def export(
         self, path: AnyPath, *, with_sources: bool = False, include_living: bool = False, tombstones: bool = False
     ) -> reports.ExportReport:
         """Writes the last result as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz."""
-        from recon.pipeline.export import export
-
         return export(self.settings, self.folder / path, with_sources, include_living, tombstones)
 
     def explain(self, a: str, b: str) -> reports.Explanation:
         """Why two observations, or two persons, are or are not one person."""
-        from recon.pipeline.explain import explain
-
         with self._folder().reading() as generation:
             return explain(generation, a, b)
 
     def decide(self, verdict: str, a: str, b: str, *, who: str | None = None, note: str = "") -> reports.Verdict:
         """Records that two observations or persons are the same, different, or that one is unsure."""
-        from recon.pipeline.decide import decide
-
         with self._folder().reading() as generation:
             return decide(generation, self._folder().ledger, verdict, [a], [b], who, note)
 
     def undo(self, number: int, *, who: str | None = None, note: str = "") -> reports.Verdict:
         """Withdraws a verdict, by adding an entry that says so."""
-        from recon.pipeline.decide import undo
-
         with self._folder().reading() as generation:
             return undo(generation, self._folder().ledger, number, who, note)
 
     def verdicts(self) -> list[reports.Verdict]:
         """The whole log, with what the last run made of each verdict."""
-        from recon.ledger.verdicts import read_log
-        from recon.pipeline.decide import as_verdicts, with_effects
-
         with self._folder().reading() as generation:
             return as_verdicts(with_effects(generation, read_log(self._folder().ledger)))
 
     def export_verdicts(self, path: AnyPath) -> int:
         """Writes the log as .csv, or as Web Annotations in .jsonld. Returns the number of entries."""
-        from recon.pipeline.export import check_place
-        from recon.pipeline.verdict_files import export_verdicts
-
         with self._folder().reading() as generation:
             check_place(self.folder / path, self.settings, generation)
             return export_verdicts(self._folder().ledger, self.folder / path)
 
     def import_verdicts(self, path: AnyPath, *, who: str | None = None) -> reports.VerdictImport:
         """Adds the entries of such a file that the log does not have. On any error none is added."""
-        from recon.pipeline.verdict_files import import_verdicts
-
         with self._folder().reading() as generation:
             return import_verdicts(generation, self._folder().ledger, self.folder / path, who)
 
     def reviewers(self) -> list[str]:
         """The names that have a token for a public server."""
-        from recon.ledger.reviewers import reviewer_names
-
         return reviewer_names(self._folder().existing_ledger())
 
     def add_reviewer(self, name: str) -> str:
         """Returns a new token, which cannot be looked up later. Any earlier one stops working."""
-        from recon.ledger.reviewers import issue_token
-        from recon.pipeline.decide import checked_name
-
         return issue_token(self._folder().existing_ledger(), checked_name(name))
 
     def remove_reviewer(self, name: str) -> None:
         """Their token stops working at once. Their verdicts stay."""
-        from recon.ledger.reviewers import remove_reviewer
-
         remove_reviewer(self._folder().existing_ledger(), name)
 
     def serve(self, **options: Any) -> None:
         """Runs the web application until it is interrupted. `options` are the fields of `ServerOptions`."""
-        from recon.web.server import serve
-
         serve(self.settings, ServerOptions(**options), Stages(self._progress))
 
     def evaluate(self, truth: AnyPath) -> reports.Evaluation:
         """The last result against a CSV of observation and person, which may cover only some observations."""
-        from recon.pipeline.evaluate import evaluate
-
         return evaluate(self.settings, self.folder / truth, Stages(self._progress))
 
     def report(self, path: AnyPath = "report.html") -> Path:
         """Writes the quality report of the last run, and returns its path."""
-        from recon.pipeline.report import report
-
         return report(self.settings, self.folder / path)
 
     def names(self) -> list[reports.Row]:
         """The variants and sexes of names that the last run learned."""
-        from recon.pipeline.names import learned_names
-
         return learned_names(self.settings)
 
-    def _folder(self) -> "StoreFolder":
-        from recon.ledger.folder import StoreFolder
-
+    def _folder(self) -> StoreFolder:
         return StoreFolder(self.settings.store)

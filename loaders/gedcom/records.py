@@ -26,12 +26,12 @@ class Node:
     value: str = ""
     line: int = 0
     id: str | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list[Node] = field(default_factory=list)
 
-    def all(self, *tags: str) -> list["Node"]:
+    def all(self, *tags: str) -> list[Node]:
         return [child for child in self.children if child.tag in tags]
 
-    def first(self, *tags: str) -> "Node":
+    def first(self, *tags: str) -> Node:
         return next(iter(self.all(*tags)), Node(""))
 
     def text(self, *tags: str) -> str | None:

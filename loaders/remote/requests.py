@@ -3,14 +3,12 @@
 import time
 from collections.abc import Callable, Mapping
 from http.client import HTTPException, HTTPResponse
-from typing import TypeVar
 from urllib.error import HTTPError, URLError
 from urllib.request import Request, urlopen
 
 from recon import __version__
 from recon.errors import InputError
 
-Reply = TypeVar("Reply")
 AGENT, TIMEOUT = f"recon/{__version__}", 120
 MAX_REPLY_BYTES = 1 << 28
 PAUSES = [1.0, 2.0, 4.0, 8.0, 16.0]
@@ -37,7 +35,7 @@ def body(response: HTTPResponse) -> bytes:
     return content
 
 
-def persistently(url: str, attempt: Callable[[], Reply], tell: Callable[[str], None]) -> Reply:
+def persistently[Reply](url: str, attempt: Callable[[], Reply], tell: Callable[[str], None]) -> Reply:
     place, pauses = url.partition("?")[0], iter(PAUSES)
     while True:
         asked = 0

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import polars as pl
+lazy from python_calamine import CalamineError, CalamineWorkbook
 
 from recon.errors import InputError
 from recon.loaders.members import Member
@@ -89,8 +90,6 @@ def _lines(text: IO[str], place: str) -> Iterator[str]:
 
 
 def _workbook(path: str, place: str) -> Iterator[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     _check_size(path, place)
     try:
         with CalamineWorkbook.from_path(path) as workbook:

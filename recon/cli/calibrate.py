@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import open_project, watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import Calibration, Fit
+lazy from recon.reports import Calibration, Fit
 
 
 @click.group(invoke_without_command=True)
@@ -69,7 +65,7 @@ def _share(value: float | None) -> str:
     return "" if value is None else f"{value:.2%}"
 
 
-def _print_report(found: "Calibration") -> None:
+def _print_report(found: Calibration) -> None:
     counts, shares = ("same", "different", "unsure"), ("precision", "low", "high", "strict")
     rows = [
         (
@@ -97,7 +93,7 @@ def _print_report(found: "Calibration") -> None:
     say(f"Same certificate: {check['would_link']:,} of {check['pairs']:,} pairs would be linked without that rule.")
 
 
-def _print_fit(found: "Fit") -> None:
+def _print_fit(found: Fit) -> None:
     say(f"Fitted on {found.fitted_on:,} labels, and compared on {found.held_out:,} others.")
     for part in filter(None, (found.weights, found.confidence)):
         say(

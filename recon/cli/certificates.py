@@ -1,12 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from recon.cli.output import counted, emit, json_option, say, table
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import CertificateReport
+lazy from recon.reports import CertificateReport
 
 
 @click.command()
@@ -30,7 +28,7 @@ def certificates(folder: str, functions: tuple[str, ...], as_json: bool, **optio
         say(f"`recon closure --across-keys {folder}` makes persons of these links.")
 
 
-def _print(report: "CertificateReport") -> None:
+def _print(report: CertificateReport) -> None:
     say(counted(report.certificates))
     table(
         ("function", "links", "A more than once", "B more than once", "file"),

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import emit, json_option, say
 from recon.cli.session import open_project
-
-if TYPE_CHECKING:
-    from recon.reports import Verdict
+lazy from recon.reports import Verdict
 
 
 @click.command()
@@ -29,6 +25,6 @@ def decide(verdict: str, a: str, b: str | None, who: str | None, note: str, as_j
         raise click.UsageError("Give two IRIs after same, different or unsure, and one number after undo.")
 
 
-def _print(verdict: "Verdict") -> None:
+def _print(verdict: Verdict) -> None:
     follows = "; `recon link` applies it" if verdict.effect == "pending" else ""
     say(f"Verdict {verdict.number} by {verdict.who}: {verdict.verdict}{follows}.")

@@ -7,6 +7,7 @@ from recon.cli.load import print_load
 from recon.cli.output import say
 from recon.cli.session import watched_project
 from recon.cli.show import print_life
+lazy from recon.pipeline.demo import write_demo
 
 
 @click.command()
@@ -15,8 +16,6 @@ from recon.cli.show import print_life
 @click.option("--seed", default=1, show_default=True, help="Another seed gives another town.")
 def demo(folder: Path, size: int, seed: int) -> None:
     """Simulate a town's archive, link it, and show a life."""
-    from recon.pipeline.demo import write_demo
-
     write_demo(folder, size, seed)
     with watched_project(folder=folder, store="store") as project:
         loaded, linked = project.load(), project.link(yes=True)

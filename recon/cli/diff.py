@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import counted, emit, json_option, say, table
 from recon.cli.session import open_project
-
-if TYPE_CHECKING:
-    from recon.reports import Diff
+lazy from recon.reports import Diff
 
 
 @click.command()
@@ -23,7 +19,7 @@ def diff(limit: int, as_json: bool) -> None:
     emit(open_project().diff(limit), as_json, _print)
 
 
-def _print(report: "Diff") -> None:
+def _print(report: Diff) -> None:
     changes = counted(report.counts) or "nothing changed"
     say(f"Run {report.run} kept {report.kept:,} URIs and retired {report.retired:,}: {changes}.")
     if report.changes:

@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import Evaluation
+lazy from recon.reports import Evaluation
 
 
 @click.command()
@@ -25,7 +22,7 @@ def evaluate(truth: Path, as_json: bool) -> None:
     emit(report, as_json, _print)
 
 
-def _print(report: "Evaluation") -> None:
+def _print(report: Evaluation) -> None:
     unknown = f"; {report.unknown:,} more in the truth are not loaded" if report.unknown else ""
     say(
         f"{report.observations:,} observations judged{unknown}",

@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import open_project
-
-if TYPE_CHECKING:
-    from recon.reports import Explanation
+lazy from recon.reports import Explanation
 
 _LONGEST_BAR = 20
 
@@ -20,7 +16,7 @@ def explain(a: str, b: str, as_json: bool) -> None:
     emit(open_project().explain(a, b), as_json, _print)
 
 
-def _print(explanation: "Explanation") -> None:
+def _print(explanation: Explanation) -> None:
     for label, side in (("A", explanation.a), ("B", explanation.b)):
         say(f"{label}: {', '.join(str(side[key]) for key in ('name', 'part', 'date', 'source') if side[key])}")
         say(f"   in {side['person']} ({side['members']} in all)")

@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recon.cli.output import emit, json_option, say
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import ExportReport
+lazy from recon.reports import ExportReport
 
 
 @click.command()
@@ -23,7 +20,7 @@ def export(file: Path, as_json: bool, **options: bool) -> None:
     emit(report, as_json, _print)
 
 
-def _print(report: "ExportReport") -> None:
+def _print(report: ExportReport) -> None:
     say(f"{report.file}: {report.reconstructions:,} reconstructions in {report.statements:,} statements")
     if report.withheld_as_living:
         say(f"  left out {report.withheld_as_living:,} persons who may be alive; --include-living keeps them")

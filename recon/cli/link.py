@@ -1,12 +1,8 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import counted, emit, json_option, say
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import LinkReport
+lazy from recon.reports import LinkReport
 
 
 @click.command()
@@ -23,7 +19,7 @@ def link(profile: str | None, dry_run: bool, yes: bool, force: bool, no_trees: b
     emit(report, as_json, print_link)
 
 
-def print_link(report: "LinkReport") -> None:
+def print_link(report: LinkReport) -> None:
     linked = report.observations - report.nameless - report.institutions
     say(
         f"Run {report.number} ({report.status}, profile {report.profile}): {linked:,} observations in "

@@ -1,12 +1,10 @@
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from recon.cli.output import counted, emit, json_option, say
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import LoadReport, SourceReport
+lazy from recon.reports import LoadReport, SourceReport
 
 
 @click.command()
@@ -29,12 +27,12 @@ def load(locations: tuple[str, ...], as_json: bool, **options: Any) -> None:
     emit(report, as_json, print_load)
 
 
-def print_load(report: "LoadReport") -> None:
+def print_load(report: LoadReport) -> None:
     for source in report.sources:
         print_source(source)
 
 
-def print_source(source: "SourceReport") -> None:
+def print_source(source: SourceReport) -> None:
     what = "persons of family trees" if source.is_tree else "observations"
     say(f"{source.name}: {source.status}, {source.observations:,} {what} in {source.triples:,} triples")
     say("  with " + ", ".join(f"{name} {share:.0%}" for name, share in source.understood.items()))

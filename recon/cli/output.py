@@ -3,11 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeVar
 
 import click
 
-Result = TypeVar("Result")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _WIDEST_COLUMN = 100
 
@@ -22,7 +20,7 @@ def say(*lines: object) -> None:
         click.echo(printable(line))
 
 
-def emit(result: Result, as_json: bool, print_text: Callable[[Result], None]) -> None:
+def emit[Result](result: Result, as_json: bool, print_text: Callable[[Result], None]) -> None:
     if as_json:
         click.echo(json.dumps(result, indent=2, default=vars))
     else:
@@ -32,7 +30,7 @@ def emit(result: Result, as_json: bool, print_text: Callable[[Result], None]) ->
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str = "") -> None:
     cells = [["" if cell is None else printable(cell) for cell in row] for row in (header, *rows)]
     widths = [min(max(map(len, column)), _WIDEST_COLUMN) for column in zip(*cells, strict=True)]
-    lines = [indent + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    lines = [indent + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells]
     click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
 
 

@@ -6,6 +6,7 @@ import click
 from recon.cli.output import table
 from recon.cli.session import open_project
 from recon.errors import InputError
+lazy from recon.queries import read_queries
 
 
 @click.command()
@@ -33,8 +34,6 @@ def query(text: str, form: str, as_json: bool) -> None:
 
 
 def _read(text: str) -> str:
-    from recon.queries import read_queries
-
     if "{" in text or "<" in text:
         return text
     examples = read_queries("examples")

@@ -4,31 +4,26 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from recon.cli.output import printable
-
-if TYPE_CHECKING:
-    from recon.project import Project
+lazy from recon.project import Project
 
 
-def open_project(folder: Path = Path(), **more: Any) -> "Project":
-    from recon.project import Project
-
+def open_project(folder: Path = Path(), **more: Any) -> Project:
     return Project(folder, **(click.get_current_context().obj | more))
 
 
 @contextmanager
-def watched_project(first_message: str = "", folder: Path = Path(), **more: Any) -> Iterator["Project"]:
+def watched_project(first_message: str = "", folder: Path = Path(), **more: Any) -> Iterator[Project]:
     """Progress is a bar on a terminal, and a line per step in a log."""
     if not sys.stderr.isatty():
         yield open_project(folder, progress=lambda message, share: click.echo(printable(message), err=True), **more)
         return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
     columns = SpinnerColumn(), BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(
         *columns, console=Console(stderr=True), transient=True, refresh_per_second=4, redirect_stdout=False

@@ -1,13 +1,9 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import open_project
 from recon.years import life_years
-
-if TYPE_CHECKING:
-    from recon.reports import Life
+lazy from recon.reports import Life
 
 
 @click.command()
@@ -18,7 +14,7 @@ def show(iri: str, as_json: bool) -> None:
     emit(open_project().show(iri), as_json, print_life)
 
 
-def print_life(life: "Life") -> None:
+def print_life(life: Life) -> None:
     person = life.person
     if life.replaces:
         say(f"{life.replaces} is retired, and replaced by:")

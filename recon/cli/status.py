@@ -1,14 +1,10 @@
-from typing import TYPE_CHECKING
-
 import click
 
 from recon.cli.link import print_link
 from recon.cli.load import print_source
 from recon.cli.output import emit, json_option, say
 from recon.cli.session import open_project
-
-if TYPE_CHECKING:
-    from recon.reports import Status
+lazy from recon.reports import Status
 
 
 @click.command()
@@ -18,7 +14,7 @@ def status(as_json: bool) -> None:
     emit(open_project().status(), as_json, _print)
 
 
-def _print(report: "Status") -> None:
+def _print(report: Status) -> None:
     say(f"Store {report.store}, base IRI {report.base_iri}")
     for source in report.sources:
         print_source(source)

@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recon.cli.output import emit, json_option, say
 from recon.cli.session import watched_project
-
-if TYPE_CHECKING:
-    from recon.reports import Validation
+lazy from recon.reports import Validation
 
 
 @click.command()
@@ -30,7 +27,7 @@ def validate(shapes: tuple[Path, ...], as_json: bool) -> None:
     click.get_current_context().exit(0 if report.conforms else 1)
 
 
-def _print(validation: "Validation", subject: str) -> None:
+def _print(validation: Validation, subject: str) -> None:
     for label, report in ((subject, validation.reconstructions), ("The sources", validation.sources)):
         if report:
             say(f"{label}: {report.violations:,} violations, {report.warnings:,} warnings")

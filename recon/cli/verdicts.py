@@ -1,13 +1,10 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from recon.cli.output import emit, json_option, say, table
 from recon.cli.session import open_project
-
-if TYPE_CHECKING:
-    from recon.reports import Verdict, VerdictImport
+lazy from recon.reports import Verdict, VerdictImport
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 
@@ -31,7 +28,7 @@ def verdicts(source: Path | None, target: Path | None, who: str | None, as_json:
         emit(project.verdicts(), as_json, _print)
 
 
-def _print_import(report: "VerdictImport") -> None:
+def _print_import(report: VerdictImport) -> None:
     say(f"{report.added:,} added, {report.known:,} already there; `recon link` applies them.")
     if report.orphaned:
         say(f"  {report.orphaned:,} name observations that the last run does not have, and wait until those are loaded")
@@ -41,7 +38,7 @@ def _side(iris: list[str]) -> str:
     return iris[0] + (f" and {len(iris) - 1} more" if iris[1:] else "")
 
 
-def _print(log: "list[Verdict]") -> None:
+def _print(log: list[Verdict]) -> None:
     rows = [
         (
             each.number,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import polars as pl
 
@@ -14,7 +14,6 @@ from recon.graph.store import convert
 from recon.loaders.files import gzipped, split_suffixes
 from recon.rdf.ntriples import join_lines
 
-Item = TypeVar("Item")
 _HOLDS_GRAPHS = {".nq": True, ".nt": False, ".ttl": False, ".trig": True, ".jsonld": False}
 
 
@@ -63,7 +62,7 @@ def write_graphs(path: Path, graphs: Iterable[tuple[str, Iterable[pl.DataFrame]]
     return count
 
 
-def one_ahead(items: Iterator[Item]) -> Iterator[Item]:
+def one_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     """Makes each next item on another thread, while the caller handles this one."""
     with ThreadPoolExecutor(1) as executor:
         coming = executor.submit(next, items, None)

@@ -54,7 +54,7 @@ def run_provenance(run: Mapping[str, Any], minter: Minter) -> bytes:
         ("recon:settings", literal(run["settings"])),
         *(("prov:used", f"<{source_graph(name)}>") for name in sources),
     ]
-    entities = b"".join(map(_entity, sources, sources.values()))
+    entities = b"".join(map(_entity, sources, sources.values(), strict=True))
     return describe(minter.run(run["number"]), facts) + agent_provenance(run["version"], minter) + entities
 
 

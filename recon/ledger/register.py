@@ -35,7 +35,7 @@ class Register:
     adopted: pl.DataFrame
 
     @classmethod
-    def read(cls, parts: Mapping[str, bytes]) -> "Register":
+    def read(cls, parts: Mapping[str, bytes]) -> Register:
         if not parts:
             return cls(*(pl.DataFrame(schema=schema) for schema in (_MEMBERS, _RETIRED, _ADOPTED)))
         return cls(**{name: pl.read_parquet(content) for name, content in parts.items()})

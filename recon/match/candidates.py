@@ -25,13 +25,13 @@ class Edges(NamedTuple):
     score: Array
 
     @classmethod
-    def of(cls, table: pl.DataFrame) -> "Edges":
+    def of(cls, table: pl.DataFrame) -> Edges:
         return cls(*(np.array(table[name], np.int32) for name in cls._fields))
 
     def table(self) -> pl.DataFrame:
         return pl.DataFrame(self._asdict())
 
-    def where(self, chosen: Array) -> "Edges":
+    def where(self, chosen: Array) -> Edges:
         return Edges(self.a[chosen], self.b[chosen], self.score[chosen])
 
 

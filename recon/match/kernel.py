@@ -5,12 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import update_wrapper
 from itertools import pairwise
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-Result = TypeVar("Result")
+lazy from recon.match import compiler
+
 _CHUNKS_PER_THREAD = 8
 _unregistered: list[Callable[..., Any]] = []
 _compiling = Lock()
@@ -22,8 +22,6 @@ class _Kernel:
         update_wrapper(self, function)
 
     def _compiled(self) -> Any:
-        from recon.match import compiler
-
         with _compiling:
             while _unregistered:
                 compiler.register(_unregistered.pop())
@@ -39,12 +37,12 @@ class _Kernel:
         return self._compiled()._numba_type_
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function that Python calls. `inspect.unwrap` gives the plain one, which is quicker for one call."""
     return cast(Function, _Kernel(function))
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """Compiles a function where kernels call it."""
     _unregistered.append(function)
     return function
@@ -55,7 +53,7 @@ def prefetch(table: Any, row: int, column: int) -> None:
     """Compiled, it asks the processor for a cell ahead of its use. Pools are far apart, and waiting for one is slow."""
 
 
-def in_threads(threads: int, count: int, work: Callable[[int, int], Result]) -> list[Result]:
+def in_threads[Result](threads: int, count: int, work: Callable[[int, int], Result]) -> list[Result]:
     """`work(start, stop)` over consecutive ranges that cover `count` items."""
     chunks = min(threads * _CHUNKS_PER_THREAD, 1 + count // 1000)
     bounds = np.linspace(0, count, chunks + 1).astype(np.int64).tolist()

@@ -73,7 +73,7 @@ class Profile:
     def passes(self) -> list[str]:
         return sorted({name for entry in self.rounds for name in entry.passes})
 
-    def with_passes(self, passes: Sequence[str]) -> "Profile":
+    def with_passes(self, passes: Sequence[str]) -> Profile:
         """With one round, of these passes."""
         return Profile(self.name, {**self.values, "rounds": [self.values["rounds"][-1] | {"passes": list(passes)}]})
 

@@ -21,14 +21,14 @@ class Statements:
     fields: dict[str, pl.DataFrame]
 
     @classmethod
-    def from_terms(cls, rows: pl.DataFrame) -> "Statements":
+    def from_terms(cls, rows: pl.DataFrame) -> Statements:
         """From rows of field, node, target and text, in which node and target are IRIs or blank node labels."""
         numbers, nodes = number_distinct(pl.concat([rows["node"], rows["target"]]))
         numbered = rows.with_columns(node=numbers[: rows.height], target=numbers[rows.height :])
         return cls(nodes, _by_field(numbered))
 
     @classmethod
-    def read(cls, folder: Path) -> "Statements":
+    def read(cls, folder: Path) -> Statements:
         return cls(
             pl.read_parquet(folder / "nodes.parquet")["node"], _by_field(pl.read_parquet(folder / "rows.parquet"))
         )
@@ -41,7 +41,7 @@ class Statements:
         )
 
     @classmethod
-    def union(cls, parts: Sequence["Statements"]) -> "Statements":
+    def union(cls, parts: Sequence[Statements]) -> Statements:
         """One IRI is one node, in however many parts."""
         if len(parts) == 1:
             return parts[0]

@@ -18,6 +18,8 @@ from recon.normalise.facts import unread_values
 from recon.normalise.observations import read_records
 from recon.normalise.statements import Statements
 from recon.rdf.ntriples import gathered, read_chunks, written
+lazy from recon.loaders.a2a.deleted import without_deleted
+lazy from recon.loaders.source import SourceReader
 
 TRIPLES = "triples.nt.gz"
 _MOST_IGNORED = 8
@@ -25,10 +27,6 @@ _MOST_IGNORED = 8
 
 def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -> dict[str, Any]:
     """Writes the copy, extracts it, and returns what the reading has to report."""
-    # Imported late, since a load that finds nothing changed needs no reader.
-    from recon.loaders.a2a.deleted import without_deleted
-    from recon.loaders.source import SourceReader
-
     reading.folder.mkdir(parents=True)
     reader, copy = SourceReader(reading), reading.folder / TRIPLES
     blank: list[pl.DataFrame] = []

@@ -4,6 +4,8 @@ from recon.config import Settings
 from recon.pipeline.run import running
 from recon.pipeline.stages import Stages
 from recon.reports import LinkReport
+lazy from recon.pipeline.match import match
+lazy from recon.pipeline.publish import publish
 
 
 def link(
@@ -14,10 +16,6 @@ def link(
             run.leave_out_trees()
         if not (force or dry_run) and (report := run.repeated()):
             return report
-        # Imported late: numba alone takes longer than a link that has nothing to do.
-        from recon.pipeline.match import match
-        from recon.pipeline.publish import publish
-
         return publish(
             run, lambda: match(run.loaded, settings, run.profile, run.verdicts, trees, stages), dry_run, confirmed
         )

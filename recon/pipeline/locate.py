@@ -8,6 +8,9 @@ from pathlib import Path
 from recon.config import Settings, SourceSpec, source_spec
 from recon.ledger.generation import Source
 from recon.loaders.files import TEXT_TABLES, decoded, list_files, split_suffixes
+lazy from recon.loaders.links import links_table_in
+lazy from recon.loaders.members import explained
+lazy from recon.loaders.remote import fetch, name_of
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,6 @@ class Located:
 def name_source(spec: SourceSpec, root: Path, taken: dict[str, str]) -> tuple[str, str]:
     """A name and a place. A name is the path in the project, else a free end of it. `taken` has each place's name."""
     if spec.is_url:
-        from recon.loaders.remote import name_of
-
         selection = spec.place or (spec.query.stem if spec.query else None)
         place, name = (
             " ".join(filter(None, (spec.location, selection))),
@@ -73,9 +74,6 @@ def _links_table(spec: SourceSpec) -> str | None:
     path = Path(spec.location)
     if spec.is_url or split_suffixes(path)[0] not in TEXT_TABLES or not path.is_file():
         return None
-    from recon.loaders.links import links_table_in
-    from recon.loaders.members import explained
-
     with explained(str(path)), path.open("rb") as raw:
         return links_table_in(decoded(raw, path).read(4096).decode(spec.encoding or "utf-8", "replace"))
 
@@ -86,8 +84,6 @@ def files_of(
     """The source on disk, its files, the number of other files, and a note. A URL is fetched first."""
     path, note = Path(source.spec.location), None
     if source.spec.is_url:
-        from recon.loaders.remote import fetch
-
         path, note = fetch(source.spec, settings.store / "downloads", refresh, tell)
     files, others = list_files(path, settings.store)
     return path, [*files, *source.companions], len(others), note

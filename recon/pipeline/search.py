@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import polars as pl
+lazy from rapidfuzz import process
+lazy from rapidfuzz.distance import OSA
 
 from recon.errors import InputError
 from recon.ledger.generation import Generation
@@ -75,9 +77,6 @@ def _bearers(persons: pl.LazyFrame, words: list[set[str]]) -> pl.DataFrame:
 
 
 def _near(word: str, known: list[str]) -> Iterable[str]:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
     if len(word) < _SHORTEST_WITH_A_SLIP:
         return ()
     most = 1 if len(word) < _SHORTEST_WITH_TWO else 2

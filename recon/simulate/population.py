@@ -17,17 +17,17 @@ class Person:
     surname: tuple[str, str]
     born: date
     birthplace: str
-    father: "Person | None" = None
-    mother: "Person | None" = None
+    father: Person | None = None
+    mother: Person | None = None
     died: date | None = None
     arrived: int = 0
     left: int = 9999
     job: str = ""
     home: int = 0
-    marriages: list[tuple[date, "Person"]] = field(default_factory=list)
-    children: list["Person"] = field(default_factory=list)
+    marriages: list[tuple[date, Person]] = field(default_factory=list)
+    children: list[Person] = field(default_factory=list)
 
-    def spouse_at(self, day: date) -> "Person | None":
+    def spouse_at(self, day: date) -> Person | None:
         earlier = [spouse for wed, spouse in self.marriages if wed <= day]
         return earlier[-1] if earlier else None
 

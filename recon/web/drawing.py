@@ -36,7 +36,7 @@ class Branch:
     """A person, and those who are drawn in the next column. `person` is None for an unknown partner."""
 
     person: Row | None
-    branches: list["Branch"] = field(default_factory=list)
+    branches: list[Branch] = field(default_factory=list)
     is_partner: bool = False
 
     @property

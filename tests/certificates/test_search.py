@@ -31,7 +31,11 @@ def brute_match(a, b, options):
         return None
     for count in range(min(len(a[0]), len(b[0])), min(2, len(a[0]), len(b[0])) - 1, -1):
         pairings = product(permutations(a[0], count), permutations(b[0], count))
-        if totals := [sum(map(distance, *pairing)) for pairing in pairings if all(map(is_near, *pairing))]:
+        if totals := [
+            sum(map(distance, *pairing, strict=True))
+            for pairing in pairings
+            if all(map(is_near, *pairing, strict=True))
+        ]:
             return count, min(totals) + distance(a[1], b[1])
     return None
 

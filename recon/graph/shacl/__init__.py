@@ -9,6 +9,7 @@ from pyoxigraph import Store
 from recon.graph.shacl.checks import Compiler, Unsupported
 from recon.graph.shacl.findings import Finding, run_check
 from recon.graph.shacl.shapes import Shapes
+lazy from recon.graph.shacl.reference import validate_with_pyshacl
 
 
 def validate(store: Store, files: Sequence[Path], graphs: Sequence[str], threads: int) -> list[Finding]:
@@ -26,7 +27,5 @@ def validate(store: Store, files: Sequence[Path], graphs: Sequence[str], threads
             finding for finding in executor.map(lambda check: run_check(store, check, graphs), checks) if finding.count
         ]
     if others:
-        from recon.graph.shacl.reference import validate_with_pyshacl
-
         findings += validate_with_pyshacl(store, shapes, others)
     return findings

@@ -6,6 +6,7 @@ from itertools import islice
 
 import polars as pl
 from pyoxigraph import NamedNode, QuerySolutions, Store
+lazy import networkx
 
 from recon.graph.results import select_terms
 
@@ -66,8 +67,6 @@ def _on_cycles(edges: pl.DataFrame) -> list[str]:
             break
     if edges.is_empty():
         return []
-    import networkx
-
     graph: networkx.DiGraph[str] = networkx.DiGraph(edges.iter_rows())
     groups = networkx.strongly_connected_components(graph)
     return sorted(node for group in groups for node in group if len(group) > 1 or graph.has_edge(node, node))
