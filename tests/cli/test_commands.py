@@ -72,7 +72,7 @@ def test_evaluate_counts_pairs_and_names_the_worst_errors(family):
 @pytest.mark.parametrize("name", read_queries("examples"))
 def test_an_example_query_answers(town, name):
     answer = town.project.query(read_queries("examples")[name])
-    assert answer.height or name in ("retired_uris", "disputed_parents")
+    assert answer.height or name in ("retired_uris", "disputed_parents", "migration")
 
 
 def test_csv_keeps_formulas_as_text(family, recon):

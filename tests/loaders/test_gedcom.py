@@ -28,8 +28,8 @@ def test_persons_and_families_are_read(people):
     found = people("tree.ged", gedcom(PERSONS, FAMILIES))
     father, child = found["Daniël de Bruïne"], found["Kees de Bruïne"]
     assert (father["birth"], child["death"]) == (18200302, 19010500)
-    assert child["kin"] == {("parent", "Daniël de Bruïne"), ("parent", "Anna Visser")}
-    assert ("spouse", "Anna Visser") in father["kin"]
+    assert child["kin"] == {("sdo:parent", "Daniël de Bruïne"), ("sdo:parent", "Anna Visser")}
+    assert ("sdo:spouse", "Anna Visser") in father["kin"]
 
 
 @pytest.mark.parametrize(

@@ -229,3 +229,10 @@ def test_a_harvest_retries_what_was_cut_short_and_resumes_after_a_break(project,
     state["is_down"], before = False, len(asked)
     assert project.load(url).sources[0].observations == 8
     assert not set(asked[:3]) & set(asked[before:])
+
+
+def test_an_endpoint_gives_trees(project, load, endpoint):
+    project.load(endpoint[0], tree=True)
+    load("family.ttl", FAMILY)
+    report = project.link()
+    assert (report.observations, report.trees["persons"]) == (19, 8)

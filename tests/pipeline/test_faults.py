@@ -40,7 +40,7 @@ def start(project, pause_at):
     return process
 
 
-@pytest.mark.parametrize("step", ["Storing", "Extracting", "Writing the recon", "Validating the recon"])
+@pytest.mark.parametrize("step", ["Storing", "Normalising", "Writing the recon", "Validating the recon"])
 def test_after_a_kill_the_result_is_whole_and_the_next_command_works(family, step):
     before = memberships(family)
     with start(family, step) as process:

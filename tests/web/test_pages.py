@@ -158,3 +158,14 @@ def test_before_the_first_link_pages_say_so_and_queries_work(archive, load, proj
     page = client.get("/", headers={"Accept": "text/html"})
     assert page.status_code == 503 and "Nothing is linked yet" in page.text
     assert client.get("/sparql", params={"query": "ASK { ?s a picom:PersonObservation }"}).json()["boolean"]
+
+
+def test_the_sample_is_a_blind_queue(family, site):
+    count, client = family.draw_sample(per_band=1), site(family)
+    for _ in range(count):
+        page = client.get("/review/sample").text
+        assert "/doc/person" not in page and "bits" not in page
+        pair = re.search(r'name="pair" value="(\w+)"', page)[1]
+        assert client.post("/review/sample", data={"pair": pair, "verdict": "same"}).status_code == 303
+    assert 'name="verdict"' not in client.get("/review/sample").text
+    assert family.calibration().labellers == [{"labeller": "owner", "kind": "person", "labels": count}]

@@ -4,6 +4,7 @@ import pytest
 
 from tests.archive import BASE, who
 from tests.families import two_aaltjes, with_a_living_child
+from tests.gedcom import gedcom
 
 EVERYTHING = {"query": "SELECT * { GRAPH ?g { ?s ?p ?o } }"}
 VERDICT = {"verdict": "same", "a": f"{BASE}b1849-child", "b": f"{BASE}m1875-bride"}
@@ -134,3 +135,13 @@ def test_a_token_names_its_reviewer_until_it_is_removed(family, site, recon):
         200,
         400,
     ]
+
+
+def test_visitors_see_nothing_of_a_tree(family, load, site):
+    load("mine.ged", gedcom({"I": ("Geheimpje /Kuiper/", {"born": "1850", "died": "1900"})}))
+    family.link()
+    assert "Geheimpje" in site(family).get("/sparql", params=EVERYTHING).text
+    client = site(family, public=True)
+    for answer in (client.get("/sparql", params=EVERYTHING), client.get("/doc/run/2"), client.get("/?q=Kuiper")):
+        assert answer.status_code == 200
+        assert not re.search("Geheimpje|mine.ged", answer.text)
