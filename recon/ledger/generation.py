@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -69,6 +70,13 @@ class Generation:
     def table(self, name: str) -> pl.LazyFrame:
         assert self.run
         return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
+
+    def rows(self, name: str, column: str, keys: Iterable[int | str]) -> pl.DataFrame:
+        """Those that have one of `keys` in `column`, in the table's order."""
+        wanted = list(keys)
+        # Only an equality lets the reader pass over row groups.
+        test = pl.col(column) == wanted[0] if len(wanted) == 1 else pl.col(column).is_in(wanted)
+        return self.table(name).filter(test).collect()
 
     def has_table(self, name: str) -> bool:
         return (self.folder / f"{name}.parquet").exists()

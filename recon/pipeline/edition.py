@@ -2,15 +2,17 @@
 
 import fcntl
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from recon.export.files import one_ahead
 from recon.graph.store import building
 from recon.ledger.generation import Generation
+from recon.match.layout import Array
 from recon.pipeline.export import public_tombstones, publication
 from recon.rdf.ntriples import join_lines
 from recon.reconstruct.living import may_be_alive
@@ -32,10 +34,25 @@ class Edition(Generation):
     def __init__(self, generation: Generation, graphs: Path, tables: Mapping[str, pl.LazyFrame]) -> None:
         super().__init__(generation.folder)
         self.graphs, self._tables = graphs, {name: table.collect().rechunk() for name, table in tables.items()}
+        self._indexes: dict[tuple[str, str], tuple[Array, Array]] = {}
 
     def table(self, name: str) -> pl.LazyFrame:
         assert self.run
         return self._tables[name].lazy()
+
+    def rows(self, name: str, column: str, keys: Iterable[int | str]) -> pl.DataFrame:
+        """By an index of hashes, since a page asks dozens of times and a scan of a city takes milliseconds."""
+        assert self.run
+        table = self._tables[name]
+        if (name, column) not in self._indexes:
+            hashes = table[column].hash().to_numpy()
+            order = np.argsort(hashes).astype(np.uint32)
+            self._indexes[name, column] = hashes[order], order
+        (hashes, order), wanted = self._indexes[name, column], pl.Series(list(keys), dtype=table.schema[column])
+        asked = wanted.drop_nulls().hash().to_numpy()
+        spans = zip(hashes.searchsorted(asked), hashes.searchsorted(asked, "right"), strict=True)
+        found = table[np.unique(np.concatenate([order[:0], *(order[start:end] for start, end in spans)]))]
+        return found.filter(found[column].is_in(wanted.implode()))
 
 
 def whole_edition(generation: Generation) -> Edition:

@@ -60,11 +60,15 @@ def meeting(generation: Generation, one: Row, other: Row) -> tuple[Row, set[int]
     A cohort split can cut the chain of merges. Then there is no merge, and each stands alone.
     """
     a, b = one["observation"], other["observation"]
-    for merge, kept, absorbed in replay(generation.table("merges").filter(person=one["person"]).collect()):
+    for merge, kept, absorbed in replay(generation.rows("merges", "person", [one["person"]])):
         for own, theirs in ((kept, absorbed), (absorbed, kept)):
             if a in own and b in theirs:
                 return merge, own, theirs
     return {}, {a}, {b}
+
+
+def _of_pair(generation: Generation, table: str, a: int, b: int) -> pl.DataFrame:
+    return generation.rows(table, "a", [min(a, b)]).filter(b=max(a, b))
 
 
 def _described(generation: Generation, found: Row) -> Row:
@@ -97,7 +101,7 @@ def _merged(generation: Generation, merge: Row, blank: Explanation) -> Explanati
 
 def _adjusted(generation: Generation, world: World, a: int, b: int, found: Explanation) -> Explanation:
     """What the method of pairs did to a score after the first round."""
-    rows = generation.table("adjusted").filter(a=min(a, b), b=max(a, b)).collect()
+    rows = _of_pair(generation, "adjusted", a, b)
     if rows.is_empty():
         return found
     features, bonus = found.features, Outcome.SECOND_ORDER__RELATIVES_ACCEPTED
@@ -110,7 +114,7 @@ def _adjusted(generation: Generation, world: World, a: int, b: int, found: Expla
 
 
 def _bridged(generation: Generation, world: World, a: int, b: int, found: Explanation) -> Explanation:
-    rows = generation.table("bridges").filter(a=min(a, b), b=max(a, b)).collect()
+    rows = _of_pair(generation, "bridges", a, b)
     if rows.is_empty() or found.rule:
         return found
     bridge = rows.row(0, named=True)
@@ -134,7 +138,7 @@ def _joined_as_pairs(found: Explanation) -> Explanation:
 
 
 def _kept_apart(generation: Generation, a: int, b: int, found: Explanation, is_pairwise: bool) -> Explanation:
-    noted = generation.table("refused" if is_pairwise else "grey_zone").filter(a=min(a, b), b=max(a, b)).collect()
+    noted = _of_pair(generation, "refused" if is_pairwise else "grey_zone", a, b)
     if is_pairwise and noted.height and not found.rule and (found.score or 0) >= found.threshold:
         found = replace(found, rule=Outcome(noted["rule"].item()).label)
     if found.rule == Outcome.RECORD__JUDGED_DIFFERENT.label:

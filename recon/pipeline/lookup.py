@@ -41,7 +41,7 @@ def describe_persons(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFr
 
 
 def persons_by_number(generation: Generation, numbers: Sequence[int]) -> dict[int, Row]:
-    chosen = generation.table("persons").filter(pl.col("person").is_in(list(numbers))).collect()
+    chosen = generation.rows("persons", "person", numbers)
     return {row.pop("person"): row for row in describe_persons(chosen.lazy(), generation).collect().to_dicts()}
 
 
@@ -57,24 +57,24 @@ def adopted_ids(generation: Generation, test: pl.Expr) -> list[str]:
 def locate(generation: Generation, iri: str) -> tuple[int, bool]:
     """The person of an observation's IRI, or of a person's IRI or id; and whether that IRI is retired."""
     iri = bare(iri)
-    observed = generation.table("observations").filter(iri=iri).select("person").collect() if ":" in iri else None
+    observed = generation.rows("observations", "iri", [iri]).select("person") if ":" in iri else None
     if observed is not None and observed.height:
         if observed.item() is None:
             raise NotFound(f"{iri} is nameless or an institution, so it is in no reconstruction.")
         return int(observed.item()), False
     adopted = adopted_ids(generation, pl.col("adopted") == iri.partition("#")[0]) if ":" in iri else []
     wanted = adopted[0] if adopted else iri.partition("#")[0].rpartition("/")[2]
-    retired = generation.table("retired").filter(id=wanted).collect()
+    retired = generation.rows("retired", "id", [wanted])
     if retired.height and not (wanted := retired["successor"][0]):
         raise NotFound(f"{iri} was retired at {retired['retired_at'][0]}: its observations are no longer loaded.")
-    found = generation.table("persons").filter(id=wanted).select("person").collect()
+    found = generation.rows("persons", "id", [wanted]).select("person")
     if not found.height:
         raise NotFound(f"{iri} is no person or observation of the last run. `recon find NAME` gives IRIs.")
     return int(found.item()), bool(retired.height)
 
 
 def members_of(generation: Generation, person: int) -> pl.DataFrame:
-    return generation.table("observations").filter(person=person).collect()
+    return generation.rows("observations", "person", [person])
 
 
 def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
@@ -85,9 +85,9 @@ def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
         .then((first // YEAR).cast(pl.String))
         .otherwise(pl.format("{}/{}", first // YEAR, last // YEAR))
     )
-    jobs = generation.table("stated_occupations").filter(pl.col("observation").is_in(rows["observation"].implode()))
+    jobs = generation.rows("stated_occupations", "observation", rows["observation"])
     jobs = jobs.group_by("observation").agg(occupations=pl.col("occupation").sort())
-    rows = rows.join(jobs.collect(), on="observation", how="left").sort("first_day", "iri", nulls_last=True)
+    rows = rows.join(jobs, on="observation", how="left").sort("first_day", "iri", nulls_last=True)
     described = rows.select(
         "iri",
         date=pl.when(first == last).then(iso(date_of(first))).otherwise(years),
@@ -113,8 +113,8 @@ def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
 
 def relatives_of(generation: Generation, numbers: Sequence[int]) -> pl.DataFrame:
     """Rows of person, relation, support and is_disputed, then the `relative` and their description."""
-    relations = generation.table("relations").filter(pl.col("person").is_in(list(numbers))).collect()
-    kin = generation.table("persons").filter(pl.col("person").is_in(relations["relative"].implode())).collect()
+    relations = generation.rows("relations", "person", numbers)
+    kin = generation.rows("persons", "person", relations["relative"])
     rows = relations.join(describe_persons(kin.lazy(), generation).collect(), left_on="relative", right_on="person")
     year = pl.coalesce("birth", "baptism", pl.coalesce("born_about", "first_year").cast(pl.String))
     return rows.sort("relation", year, "iri", descending=[True, False, False], nulls_last=True)
@@ -122,7 +122,7 @@ def relatives_of(generation: Generation, numbers: Sequence[int]) -> pl.DataFrame
 
 def _links(generation: Generation, person: int, members: pl.DataFrame) -> list[Row]:
     iri_of = dict(members.select("observation", "iri").iter_rows())
-    merges = generation.table("merges").filter(person=person).with_columns(chance=_shown("chance")).collect()
+    merges = generation.rows("merges", "person", [person]).with_columns(chance=_shown("chance"))
     return [
         {name: merge[name] for name in ("kept_size", "absorbed_size", "chance", "is_verdict")}
         | {"a": iri_of[merge["kept"]], "b": iri_of[merge["absorbed"]], "score": merge["score"] / BIT}
@@ -138,7 +138,7 @@ def show(generation: Generation, iri: str) -> Life:
     return Life(
         iri=person["iri"],
         person=person,
-        occupations=generation.table("occupations").filter(person=number).collect()["occupation"].to_list(),
+        occupations=generation.rows("occupations", "person", [number])["occupation"].to_list(),
         relatives=relatives_of(generation, [number]).drop("person", "relative").to_dicts(),
         members=members,
         values=list(with_disagreement(stated_values(members), person)),

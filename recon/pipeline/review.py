@@ -35,9 +35,7 @@ class Comparison:
 def with_persons(generation: Generation, log: pl.DataFrame) -> pl.DataFrame:
     """Adds `person_a` and `person_b`: the person who now has the first loaded observation of each side."""
     iris = pl.concat([log[end].explode() for end in "ab"]).drop_nulls()
-    loaded = (
-        generation.table("observations").filter(pl.col("iri").is_in(iris.implode())).select("iri", "person").collect()
-    )
+    loaded = generation.rows("observations", "iri", iris)
     person = pl.element().replace_strict(loaded["iri"], loaded["person"], default=None)
     return log.with_columns(pl.col("a", "b").list.eval(person).list.drop_nulls().list.first().name.prefix("person_"))
 
@@ -72,9 +70,9 @@ def compare(generation: Generation, a: str, b: str) -> Comparison:
 
 
 def _side(generation: Generation, rows: pl.DataFrame) -> Side:
-    kin = generation.table("kin").filter(pl.col("observation").is_in(rows["observation"].implode())).collect()
-    named = generation.table("observations").filter(pl.col("observation").is_in(kin["relative"].implode()))
-    kin = kin.join(named.select("person", "sex", relative="observation").collect(), on="relative").drop_nulls("person")
+    kin = generation.rows("kin", "observation", rows["observation"])
+    named = generation.rows("observations", "observation", kin["relative"])
+    kin = kin.join(named.select("person", "sex", relative="observation"), on="relative").drop_nulls("person")
     relation = pl.col("relation").cast(pl.String)
     parent = pl.col("sex").replace_strict({MALE: "father", FEMALE: "mother"}, default="parent")
     others = relation.replace_strict({CHILD: "child"} | dict.fromkeys(PARTNERS, "spouse"), default="circle")
