@@ -50,6 +50,12 @@ def simulate(folder, name, seed):
     python(folder, "-c", f"from pathlib import Path; from recon.simulate import write_town; {call}")
 
 
+def warm_up():
+    """Compiles the matcher."""
+    with tempfile.TemporaryDirectory() as folder:
+        python(folder, "-m", "recon", "demo")
+
+
 def print_table(header, rows):
     for row in (header, ["---"] * len(header), *rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)

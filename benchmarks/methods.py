@@ -14,7 +14,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
-from measure import FIGURES, print_table, recon, simulate
+from measure import FIGURES, print_table, recon, simulate, warm_up
 from province import certificates_of_a_province
 
 from recon.certificates.functions import FUNCTIONS, Linker, linked_more_than_once
@@ -76,7 +76,11 @@ def closure(folder, seed):
     lines = (f"<{a}> <http://www.w3.org/2002/07/owl#sameAs> <{b}> .\n" for a, b in links[:LINKS])
     (folder / "links.nt").write_text("".join(lines))
     (folder / "links.csv").write_text("person1,person2\n" + "".join(f"{a},{b}\n" for a, b in links[:LINKS]))
-    found = {name: recon(folder, "closure", "--fresh", name).answer["timings"] for name in ("links.nt", "links.csv")}
+    runs = {"links.nt": (), "links.csv": ("--guarded",)}
+    found = {
+        " ".join((name, *flags)): recon(folder, "closure", "--fresh", "--yes", name, *flags).answer["timings"]
+        for name, flags in runs.items()
+    }
     print_table((f"{LINKS:,} links", *found["links.nt"]), ((name, *each.values()) for name, each in found.items()))
 
 
@@ -103,6 +107,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=21)
     options = parser.parse_args()
+    warm_up()
     for name in options.parts:
         print(f"## {name}\n")
         with tempfile.TemporaryDirectory() as folder:

@@ -9,7 +9,7 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate
+from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate, warm_up
 from serving import measure_serving
 
 SOURCE = "observations.nt.gz"
@@ -76,8 +76,7 @@ def main():
     parser.add_argument("--seed", type=int, default=21)
     parser.add_argument("--skip-disk", action="store_true", help=f"do not link {RUNS} times to watch the disk")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as warm_up:
-        python(warm_up, "-m", "recon", "demo")
+    warm_up()
     for name in options.towns:
         with tempfile.TemporaryDirectory() as folder:
             simulate(folder, name, options.seed)
