@@ -1,7 +1,8 @@
 """Supplied links: `owl:sameAs` in RDF, or the table of Open Archieven."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -18,31 +19,37 @@ from recon.vocab import term
 
 # Two mentions, the name under which they were linked, and the id of their cluster.
 COLUMNS = {"person1": "one", "person2": "other", "naam": "name", "person": "cluster"}
-_IRI = r"[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|\\^`]+"
-_MENTION = rf"^({_IRI}|[^_\s]+_[^_\s]+_\S+)$"
+IRI = r"[A-Za-z][\w+.-]*:[^\x00-\x20<>\"{}|\\^`]+"
+_MENTION = rf"^({IRI}|[^_\s]+_[^_\s]+_\S+)$"
 _ROWS_AT_ONCE = 100_000
 
 
 def read_links(path: Path, store: Path, encoding: str | None) -> pl.DataFrame:
     """From a file, an archive or a folder. In those last two, tables of other kinds are passed over."""
     found = [pl.DataFrame(schema=dict.fromkeys(COLUMNS.values(), pl.String))]
-    with tempfile.TemporaryDirectory() as scratch:
-        reading, files = (
-            Reading(path.name, Options(None, encoding, None), Path(scratch), Path(scratch)),
-            list_files(path, store)[0],
-        )
-        for member in members(path, files, reading):
-            with explained(member.place):
-                if member.suffix in RDF:
-                    found += _from_rdf(member, reading, lambda: members(path, files, reading))
-                elif member.suffix in TEXT_TABLES:
-                    found += _from_table(member)
+    for member, reading, again in link_files(path, store, encoding):
+        with explained(member.place):
+            if member.suffix in RDF:
+                found += _from_rdf(member, reading, again)
+            elif member.suffix in TEXT_TABLES:
+                found += _from_table(member)
     if (links := pl.concat(found, how="diagonal")).is_empty():
         raise InputError(
             f"{path} holds no links. recon reads owl:sameAs in RDF, or a CSV with the columns person1 and person2. "
             "Of the output of `recon certificates`, name the folder or the .nq files."
         )
     return links
+
+
+def link_files(
+    path: Path, store: Path, encoding: str | None
+) -> Iterator[tuple[Member, Reading, Callable[[], Iterator[Member]]]]:
+    """Each file that is read without becoming a source, and a way to read them all again."""
+    with tempfile.TemporaryDirectory() as scratch:
+        reading = Reading(path.name, Options(None, encoding, None), Path(scratch), Path(scratch))
+        again = partial(members, path, list_files(path, store)[0], reading)
+        for member in again():
+            yield member, reading, again
 
 
 def _from_rdf(member: Member, reading: Reading, again: Callable[[], Iterator[Member]]) -> Iterator[pl.DataFrame]:
@@ -69,25 +76,28 @@ def _names(cells: Sequence[str]) -> list[str]:
     return ["naam" if name == "name" else name for name in names]
 
 
-def _from_table(member: Member) -> Iterator[pl.DataFrame]:
-    rows = text_rows(member.stream, member.place, lambda cells: len(COLUMNS.keys() & _names(cells)))
-    headers = (
-        names for _, cells in islice(rows, ROWS_ABOVE_THE_DATA) if {"person1", "person2"} <= set(names := _names(cells))
-    )
+def table_batches(member: Member, columns: Mapping[str, str], needed: set[str]) -> Iterator[pl.DataFrame]:
+    """The filled rows with their `line`, under the new names of `columns`. A table that lacks `needed` gives none."""
+    rows = text_rows(member.stream, member.place, lambda cells: len(columns.keys() & _names(cells)))
+    headers = (names for _, cells in islice(rows, ROWS_ABOVE_THE_DATA) if needed <= set(names := _names(cells)))
     if not (header := next(headers, None)):
         return
-    places = {name: header.index(column) for column, name in COLUMNS.items() if column in header}
+    places = {name: header.index(column) for column, name in columns.items() if column in header}
     while batch := list(islice(rows, _ROWS_AT_ONCE)):
         cells = {name: [row[place] if place < len(row) else "" for _, row in batch] for name, place in places.items()}
         table = pl.DataFrame(cells).select(
             pl.all().str.strip_chars().str.strip_chars("<>").replace(["", "NULL", "\\N"], None)
         )
-        table = table.with_columns(line=pl.Series([line for line, _ in batch])).filter(
+        yield table.with_columns(line=pl.Series([line for line, _ in batch])).filter(
             pl.any_horizontal(pl.col(*places).is_not_null())
         )
+
+
+def _from_table(member: Member) -> Iterator[pl.DataFrame]:
+    for table in table_batches(member, COLUMNS, {"person1", "person2"}):
         is_good = pl.all_horizontal(
             pl.col("one", "other").str.contains(_MENTION).fill_null(False),
-            pl.col("^cluster$").str.contains(rf"^([\w-]+|{_IRI})$").fill_null(True),
+            pl.col("^cluster$").str.contains(rf"^([\w-]+|{IRI})$").fill_null(True),
             ~pl.col("^cluster$").str.contains("#").fill_null(False),
         )
         if (bad := table.filter(~is_good)).height:

@@ -1,6 +1,7 @@
 """Tables and JSON that are no source, such as verdicts, labels and known identities."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,8 @@ from recon.loaders.tables.cells import text_rows
 
 MOST_BYTES = 1 << 28
 Fields = dict[str, str]
+# What a spreadsheet would run. Apostrophes count too, so that a reader can take off exactly the one that was added.
+FORMULA = r"'*\s*[=+\-@]"
 
 
 @contextmanager
@@ -58,6 +61,11 @@ def named_rows(path: Path, needed: Sequence[str]) -> Iterator[tuple[str, Fields]
                 raise InputError(f"{path}, line {line} has more cells than the header. Put quotes around such text.")
             if any(cell.strip() for cell in cells) and _names(cells) != header:
                 yield f"{path}, line {line}", dict(zip(header, map(str.strip, cells), strict=False))
+
+
+def unguarded(row: Fields) -> Fields:
+    """The cells as they were before recon wrote them for a spreadsheet."""
+    return {name: re.sub(f"^'(?={FORMULA})", "", text) for name, text in row.items()}
 
 
 def _names(cells: Sequence[str]) -> list[str]:

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,25 @@ from recon.errors import SettingsError
 
 SETTINGS_FILE = "recon.toml"
 DEFAULT_BASE_IRI = "https://example.org/recon/"
-_TYPES = {"store": str, "base_iri": str, "profile": str, "threads": int, "sources": list, "name_lists": list}
+_TYPES = {
+    "store": str,
+    "base_iri": str,
+    "profile": str,
+    "threads": int,
+    "sources": list,
+    "name_lists": list,
+    "terms": str,
+    "dataset": dict,
+}
+_WEB_ADDRESS = re.compile(r"https?://[^\x00-\x20<>\"{}|\\^`%]+(%[0-9A-Fa-f]{2}[^\x00-\x20<>\"{}|\\^`%]*)*")
+_DATASET_FORMS = {
+    "license": (_WEB_ADDRESS, "a URL, such as https://creativecommons.org/licenses/by/4.0/"),
+    "publisher_url": (_WEB_ADDRESS, "a URL"),
+    "email": (re.compile(r"[^@\s]+@[^@\s]+"), "an e-mail address"),
+    "language": (re.compile(r"[a-z]{2,3}(-[A-Z]{2})?"), "a language code, such as nl"),
+}
+NETWORK_OF_TERMS = "https://termennetwerk-api.netwerkdigitaalerfgoed.nl/graphql"
+EXPORT_KINDS = ("qlever", "fuseki", "bagit", "tables", "gedcom", "description", "enrichments", "feeds", "iiif")
 _SOURCE_OPTIONS = ("map", "encoding", "query", "place", "tree")
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _BASE_IRI = re.compile(r"https?://[\w.-]+(:\d+)?(/([\w.~:@!$&()*+,;=-]|%[0-9A-Fa-f]{2})*)*/")
@@ -54,6 +72,33 @@ def source_spec(folder: Path, location: object, **options: Any) -> SourceSpec:
 
 
 @dataclass(frozen=True)
+class Dataset:
+    """The table `[dataset]`. docs/publishing.md explains each."""
+
+    name: str = "Person reconstructions"
+    description: str = "Lives, reconstructed from mentions in archival records, in the PiCo model."
+    language: str = "en"
+    license: str = ""
+    publisher: str = ""
+    publisher_url: str = ""
+    email: str = ""
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    """docs/publishing.md explains each."""
+
+    with_sources: bool = False
+    with_enrichments: bool = False
+    include_living: bool = False
+    tombstones: bool = False
+    format: str = ""
+    min_confidence: float = 0
+    draft: bool = False
+    yes: bool = False
+
+
+@dataclass(frozen=True)
 class Settings:
     """Everything a project is told. Paths are absolute."""
 
@@ -64,6 +109,8 @@ class Settings:
     threads: int
     sources: tuple[SourceSpec, ...]
     name_lists: tuple[Path, ...]
+    terms: Path
+    dataset: Dataset
 
 
 @dataclass(frozen=True)
@@ -113,6 +160,10 @@ def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
             for entry in values.get("sources", ())
         ),
         name_lists=tuple(root / path for path in values.get("name_lists", ())),
+        terms=root / values.get("terms", "terms.csv"),
+        dataset=Dataset(
+            **{key: " ".join(text.split()) for key, text in values.get("dataset", {}).items() if text.strip()}
+        ),
     )
 
 
@@ -145,6 +196,18 @@ def _is_source_table(entry: Any) -> bool:
     return has_keys and all(isinstance(value, bool if key == "tree" else str) for key, value in entry.items())
 
 
+def _dataset_problem(table: Any) -> str | None:
+    names = [field.name for field in fields(Dataset)]
+    for key, value in table.items() if isinstance(table, dict) else [("", None)]:
+        if key not in names or not isinstance(value, str) or not "".join(value.split()).isprintable():
+            return f"`[dataset]` is a table of {', '.join(names)}, each text in quotes" + (
+                f"; see `{key}`" if key else ""
+            )
+        if key in _DATASET_FORMS and value.strip() and not _DATASET_FORMS[key][0].fullmatch(value.strip()):
+            return f"`dataset.{key}` must be {_DATASET_FORMS[key][1]}"
+    return None
+
+
 def _problem(key: str, value: Any) -> str | None:
     if key not in _TYPES:
         return f"`{key}` is no setting (there are {', '.join(_TYPES)})"
@@ -153,6 +216,8 @@ def _problem(key: str, value: Any) -> str | None:
         return (
             None if is_good else f"a table in `sources` needs a `location`, and may have {', '.join(_SOURCE_OPTIONS)}"
         )
+    if key == "dataset":
+        return _dataset_problem(value)
     if _TYPES[key] is list:
         is_paths = isinstance(value, list) and all(isinstance(entry, str) for entry in value)
         return None if is_paths else f'`{key}` must be a list of paths, such as ["a", "b"]'

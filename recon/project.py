@@ -3,7 +3,8 @@
 The pipelines are imported lazily, so that a quick operation does not wait for the libraries of a slow one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -11,17 +12,27 @@ from typing import IO, Any
 lazy import polars as pl
 
 from recon import reports
-from recon.config import CertificateOptions, ServerOptions, locate_profile, read_settings, source_spec
+from recon.config import (
+    NETWORK_OF_TERMS,
+    CertificateOptions,
+    ExportOptions,
+    ServerOptions,
+    locate_profile,
+    read_settings,
+    source_spec,
+)
 from recon.errors import InputError
 from recon.pipeline.stages import Progress, Stages
 lazy from recon.graph.query import answer, as_table
 lazy from recon.ledger.folder import StoreFolder
 lazy from recon.ledger.reviewers import issue_token, remove_reviewer, reviewer_names
 lazy from recon.ledger.verdicts import read_log
+lazy from recon.ledger.views import Discreet
 lazy from recon.normalise.lexicon import read_lexicon
 lazy from recon.pipeline.calibrate import calibration, fit
 lazy from recon.pipeline.certificates import certificates
 lazy from recon.pipeline.closure import ClosureOptions, closure
+lazy from recon.pipeline.continuity import back_up_ledger, import_ids, restore_ledger
 lazy from recon.pipeline.decide import as_verdicts, checked_name, decide, undo, with_effects
 lazy from recon.pipeline.evaluate import evaluate
 lazy from recon.pipeline.explain import explain
@@ -30,13 +41,16 @@ lazy from recon.pipeline.link import link
 lazy from recon.pipeline.load import load, unload
 lazy from recon.pipeline.lookup import show
 lazy from recon.pipeline.names import learned_names
+lazy from recon.pipeline.push import push
 lazy from recon.pipeline.query import readable_graphs, write_query
 lazy from recon.pipeline.report import report
 lazy from recon.pipeline.sample import draw_sample, read_labels
 lazy from recon.pipeline.search import Search, find
 lazy from recon.pipeline.status import diff, status
+lazy from recon.pipeline.terms import network, propose_terms
 lazy from recon.pipeline.validate import validate
 lazy from recon.pipeline.verdict_files import export_verdicts, import_verdicts
+lazy from recon.pipeline.withdraw import withdraw
 lazy from recon.web.server import serve
 
 AnyPath = str | PathLike[str]
@@ -160,12 +174,12 @@ class Project:
     ) -> list[reports.Row]:
         """Persons by name in any spelling, by years in which they lived, and by place."""
         search = Search(text, place, first_year, last_year, sort)
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return find(generation, read_lexicon(self.settings.name_lists), search, 0, limit).persons
 
     def show(self, iri: str) -> reports.Life:
         """The life of a person, or of the person that an observation is in."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return show(generation, iri)
 
     def query(self, sparql: str) -> pl.DataFrame:
@@ -181,41 +195,85 @@ class Project:
         """Checks the store against recon's shapes, or against the files in `shapes`."""
         return validate(self.settings, [self.folder / path for path in shapes])
 
-    def export(
-        self, path: AnyPath, *, with_sources: bool = False, include_living: bool = False, tombstones: bool = False
+    def export(self, path: AnyPath, kind: str = "", **options: Any) -> reports.ExportReport:
+        """Writes the last result as an RDF file, or a folder of some `kind`. `options` are those of `ExportOptions`."""
+        return export(self.settings, self.folder / path, kind, ExportOptions(**options))
+
+    def push(
+        self,
+        url: str,
+        *,
+        with_sources: bool = False,
+        with_enrichments: bool = False,
+        draft: bool = False,
+        yes: bool = False,
     ) -> reports.ExportReport:
-        """Writes the last result as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz."""
-        return export(self.settings, self.folder / path, with_sources, include_living, tombstones)
+        """Replaces the graphs on a server that has the Graph Store Protocol."""
+        options = ExportOptions(with_sources=with_sources, with_enrichments=with_enrichments, draft=draft, yes=yes)
+        return push(self.settings, url, options, Stages(self._progress))
+
+    def withdraw(self, *iris: str, who: str | None = None, note: str = "") -> list[reports.Row]:
+        """Takes persons out of the result and of every later one. It cannot be undone."""
+        return withdraw(self.settings, iris, who, note)
+
+    def import_ids(self, *files: AnyPath) -> reports.IdImport:
+        """Adopts the URIs of an earlier publication. The next link gives them to their persons."""
+        return import_ids(self.settings, [self.folder / file for file in files])
+
+    def back_up_ledger(self, path: AnyPath) -> dict[str, int]:
+        """Writes all that cannot be rebuilt to one file. Returns how much of each kind that is."""
+        return back_up_ledger(self.settings, self.folder / path)
+
+    def restore_ledger(self, path: AnyPath, *, yes: bool = False) -> dict[str, int]:
+        """Puts a backup in the ledger's place. Losing a run or a verdict raises `ConfirmationNeeded`, unless `yes`."""
+        return restore_ledger(self.settings, self.folder / path, yes)
+
+    def term_sources(self, *, url: str = NETWORK_OF_TERMS) -> dict[str, str]:
+        """The names of the sources in the Network of Terms, by URI."""
+        return network(self.settings, url, Stages(self._progress)).sources()
+
+    def terms(
+        self,
+        *,
+        places: Sequence[str] = (),
+        occupations: Sequence[str] = (),
+        limit: int = 500,
+        url: str = NETWORK_OF_TERMS,
+    ) -> reports.TermReport:
+        """Proposes IRIs from these sources, in the file of terms."""
+        return propose_terms(
+            self.settings, url, {"place": places, "occupation": occupations}, limit, Stages(self._progress)
+        )
 
     def explain(self, a: str, b: str) -> reports.Explanation:
         """Why two observations, or two persons, are or are not one person."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return explain(generation, a, b)
 
     def decide(self, verdict: str, a: str, b: str, *, who: str | None = None, note: str = "") -> reports.Verdict:
         """Records that two observations or persons are the same, different, or that one is unsure."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return decide(generation, self._folder().ledger, verdict, [a], [b], who, note)
 
     def undo(self, number: int, *, who: str | None = None, note: str = "") -> reports.Verdict:
         """Withdraws a verdict, by adding an entry that says so."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return undo(generation, self._folder().ledger, number, who, note)
 
     def verdicts(self) -> list[reports.Verdict]:
         """The whole log, with what the last run made of each verdict."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return as_verdicts(with_effects(generation, read_log(self._folder().ledger)))
 
     def export_verdicts(self, path: AnyPath) -> int:
         """Writes the log as .csv, or as Web Annotations in .jsonld. Returns the number of entries."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             check_place(self.folder / path, self.settings, generation)
             return export_verdicts(self._folder().ledger, self.folder / path)
 
     def import_verdicts(self, path: AnyPath, *, who: str | None = None) -> reports.VerdictImport:
         """Adds the entries of such a file that the log does not have. On any error none is added."""
-        with self._folder().reading() as generation:
+        with self._reading() as generation:
             return import_verdicts(generation, self._folder().ledger, self.folder / path, who)
 
     def reviewers(self) -> list[str]:
@@ -248,3 +306,8 @@ class Project:
 
     def _folder(self) -> StoreFolder:
         return StoreFolder(self.settings.store)
+
+    @contextmanager
+    def _reading(self) -> Iterator[Discreet]:
+        with self._folder().reading() as generation:
+            yield Discreet(generation)

@@ -164,11 +164,37 @@ class Life:
 
 @dataclass(frozen=True)
 class ExportReport:
+    """`file` is a file, a folder or a URL. `parts` are the files that were written, or the graphs that were sent."""
+
     file: str
     reconstructions: int
     withheld_as_living: int
+    withdrawn: int
     statements: int
+    parts: list[str]
     is_stale: bool
+
+
+@dataclass(frozen=True)
+class IdImport:
+    """`loaded` counts the observations that a source of the store has. `gone` tombstones have no successor."""
+
+    persons: int
+    observations: int
+    loaded: int
+    tombstones: int
+    gone: int
+
+
+@dataclass(frozen=True)
+class TermReport:
+    """`asked` counts the texts that were not in the file yet, and `proposed` those for which a term was found."""
+
+    file: str
+    asked: int
+    proposed: int
+    accepted: int
+    failures: list[str]
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,10 @@ class Minter:
     def persons(self) -> str:
         return f"{self.base}person/"
 
+    @property
+    def dataset(self) -> str:
+        return f"{self.base}dataset"
+
     def graph(self, name: str) -> str:
         return f"{self.base}graph/{name}"
 

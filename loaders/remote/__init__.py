@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from recon.config import SourceSpec
-from recon.errors import InputError
 from recon.loaders.remote import dump, oai, sparql
 from recon.loaders.remote.cache import Cache
+from recon.loaders.remote.requests import check_address
 
 
 def name_of(url: str) -> str:
@@ -23,8 +22,7 @@ def name_of(url: str) -> str:
 def fetch(spec: SourceSpec, downloads: Path, refresh: bool, tell: Callable[[str], None]) -> tuple[Path, str | None]:
     """The file or folder to load, and a note if it is an earlier harvest."""
     url = spec.location
-    if not re.fullmatch(r"(?i)https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?][!-~]*)?", url, re.ASCII):
-        raise InputError(f"{url} is no address that recon can fetch. Leave out a name and password, and escape spaces.")
+    check_address(url)
     selection = sparql.selection(spec)
     key = hashlib.sha256(json.dumps([url, selection, bool(spec.tree)]).encode()).hexdigest()[:24]
     if refresh:

@@ -1,5 +1,6 @@
 """Requests that are tried again, with longer and longer pauses."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from http.client import HTTPException, HTTPResponse
@@ -13,6 +14,7 @@ AGENT, TIMEOUT = f"recon/{__version__}", 120
 MAX_REPLY_BYTES = 1 << 28
 PAUSES = [1.0, 2.0, 4.0, 8.0, 16.0]
 _LONGEST_PAUSE = 300
+_USUAL_HINT = "For a SPARQL endpoint, pass --place or --query."
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 
@@ -20,8 +22,16 @@ class Incomplete(Exception):
     """The server gave less than it should."""
 
 
-def get(url: str, headers: Mapping[str, str] | None = None) -> HTTPResponse:
-    response: HTTPResponse = urlopen(Request(url, headers={"User-Agent": AGENT, **(headers or {})}), timeout=TIMEOUT)
+def check_address(url: str) -> None:
+    if not re.fullmatch(r"(?i)https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?][!-~]*)?", url, re.ASCII):
+        shown = re.sub(r"//[^/]*@", "//", url)
+        raise InputError(
+            f"{shown} is no address that recon can fetch. Leave out a name and password, and escape spaces."
+        )
+
+
+def get(url: str, headers: Mapping[str, str] | None = None, posted: bytes | None = None) -> HTTPResponse:
+    response: HTTPResponse = urlopen(Request(url, posted, {"User-Agent": AGENT, **(headers or {})}), timeout=TIMEOUT)
     return response
 
 
@@ -35,7 +45,9 @@ def body(response: HTTPResponse) -> bytes:
     return content
 
 
-def persistently[Reply](url: str, attempt: Callable[[], Reply], tell: Callable[[str], None]) -> Reply:
+def persistently[Reply](
+    url: str, attempt: Callable[[], Reply], tell: Callable[[str], None], hint: str = _USUAL_HINT
+) -> Reply:
     place, pauses = url.partition("?")[0], iter(PAUSES)
     while True:
         asked = 0
@@ -44,9 +56,7 @@ def persistently[Reply](url: str, attempt: Callable[[], Reply], tell: Callable[[
         except HTTPError as error:
             reason, wish = f"status {error.code}, {error.reason}", error.headers.get("Retry-After", "")
             if error.code not in _PASSING:
-                raise InputError(
-                    f"{place} answered with {reason}. For a SPARQL endpoint, pass --place or --query."
-                ) from error
+                raise InputError(f"{place} answered with {reason}. {hint}") from error
             asked = min(int(wish), _LONGEST_PAUSE) if wish.isdecimal() else 0
         except (URLError, HTTPException, ConnectionError, TimeoutError, Incomplete) as error:
             reason = str(getattr(error, "reason", error))

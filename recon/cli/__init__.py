@@ -34,7 +34,12 @@ COMMANDS = (
     "calibrate",
     "report",
     "names",
+    "terms",
     "export",
+    "push",
+    "withdraw",
+    "ids",
+    "ledger",
 )
 
 

@@ -1,9 +1,13 @@
 """Writes graphs to a file, in the syntax that its name asks for. The file appears whole or not at all."""
 
+import fcntl
+import glob
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 
@@ -14,6 +18,8 @@ from recon.graph.store import convert
 from recon.loaders.files import gzipped, split_suffixes
 from recon.rdf.ntriples import join_lines
 
+# A name, and tables of subject, predicate and object.
+type Graph = tuple[str, Iterable[pl.DataFrame]]
 _HOLDS_GRAPHS = {".nq": True, ".nt": False, ".ttl": False, ".trig": True, ".jsonld": False}
 
 
@@ -28,19 +34,32 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is complete."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
+    with scratch_beside(path) as scratch:
+        with (scratch / "file").open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+        (scratch / "file").replace(path)
 
 
-def write_graphs(path: Path, graphs: Iterable[tuple[str, Iterable[pl.DataFrame]]]) -> int:
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A hidden folder, locked while it is in use. Those that a killed export left are cleared."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for left in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
+        with suppress(OSError), (left / "lock").open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            shutil.rmtree(left)
+    with (
+        tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as scratch,
+        Path(scratch, "unlocked").open("wb") as held,
+    ):
+        fcntl.flock(held, fcntl.LOCK_EX)
+        Path(scratch, "unlocked").rename(Path(scratch, "lock"))
+        yield Path(scratch)
+
+
+def write_graphs(path: Path, graphs: Iterable[Graph]) -> int:
     """Returns the number of statements."""
     syntax, compression = split_suffixes(path)
     count = 0

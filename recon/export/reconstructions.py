@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import polars as pl
 
 from recon.normalise.kin import CHILD
-from recon.normalise.lexicon import FEMALE, MALE
 from recon.rdf import terms
 from recon.rdf.terms import Statement, triples
 from recon.reconstruct import Reconstruction
+from recon.reconstruct.columns import by_sex, shown_score
 from recon.vocab import PREFIXES, TERMS, Minter, term
 
 _ROWS_AT_ONCE = 20_000
 _LANGUAGE = "nl"
 _EVENT_TYPES = {"baptism": 75, "burial": 76}
+GENDER = by_sex("sex", term("sdo:Male"), term("sdo:Female"))
 _person = pl.col("person_iri")
 
 
@@ -89,11 +90,7 @@ def _person_statements(run: str) -> list[Statement]:
         (person, "pnv:hasName", name),
         (name, "rdf:type", "pnv:PersonName"),
         *((name, f"pnv:{part}", terms.string(column, _LANGUAGE)) for part, column in parts.items()),
-        (
-            person,
-            "sdo:gender",
-            pl.col("sex").replace_strict({MALE: term("sdo:Male"), FEMALE: term("sdo:Female")}, default=None),
-        ),
+        (person, "sdo:gender", GENDER),
         (person, "gtm:humanVerified", pl.when("is_verified").then(pl.lit(terms.literal("true", "xsd:boolean")))),
         (person, "prov:wasGeneratedBy", pl.lit(f"<{run}>")),
     ]
@@ -112,15 +109,16 @@ def _person_statements(run: str) -> list[Statement]:
 
 
 def _occupation_statements() -> list[Statement]:
-    return [(_node(), "sdo:hasOccupation", terms.string("occupation"))]
+    return [
+        (_node(), "sdo:hasOccupation", value) for value in (terms.string("occupation"), terms.iri("occupation_iri"))
+    ]
 
 
 def _member_statements() -> list[Statement]:
     derivation = _node("#d-", pl.col("number"))
 
     def score(column: str) -> pl.Expr:
-        # Rounded down, so that no link claims to be certain.
-        return terms.typed((pl.col(column).clip(0.001, 0.999) * 1000).floor() / 1000, "xsd:decimal")
+        return terms.typed(shown_score(column), "xsd:decimal")
 
     return [
         (_node(), "prov:wasDerivedFrom", terms.iri("iri")),

@@ -9,10 +9,11 @@ from jinja2 import Environment, FileSystemLoader
 
 from recon.data import DATA
 from recon.ledger.generation import Generation
+from recon.ledger.views import Public
 from recon.normalise.dates import YEAR
 from recon.normalise.lexicon import FEMALE, MALE
+from recon.rdf.terms import person_iri
 from recon.reconstruct.accuracy import BANDS
-from recon.reconstruct.living import may_be_alive
 from recon.vocab import Minter
 
 _MOST_BARS, _MOST_EXAMPLES = 40, 10
@@ -31,7 +32,7 @@ def render_report(generation: Generation, source_of: pl.DataFrame) -> str:
     """`source_of` has rows of an observation's iri and the loaded source that it is in."""
     persons = (
         generation.table("persons")
-        .select("person", "id", "name", "members", is_public=~may_be_alive(date.today()))
+        .select("person", "id", "name", "members", "adopted", is_public=~Public(generation, date.today()).is_hidden)
         .collect()
     )
     columns = ("iri", "person", "confidence", "sex", "kind", "first_day", "given")
@@ -126,7 +127,7 @@ def _scores(rows: pl.DataFrame) -> Chart:
 
 def _examples(generation: Generation, persons: pl.DataFrame, numbers: pl.Series) -> tuple[tuple[str, str], ...]:
     chosen = persons.filter("is_public", pl.col("person").is_in(numbers.implode())).head(_MOST_EXAMPLES)
-    return tuple(chosen.select("name", Minter(generation.run["base_iri"]).persons + pl.col("id")).rows())
+    return tuple(chosen.select("name", iri=person_iri(Minter(generation.run["base_iri"]))).rows())
 
 
 def _disputed_parents(generation: Generation, persons: pl.DataFrame) -> Chart:

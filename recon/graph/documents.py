@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import polars as pl
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
+from recon.graph.results import node, terms_of, text
 from recon.queries import read_queries
 
-_SOURCE_LINKS = read_queries("pages")["source_links"]
+_QUERIES = read_queries("pages")
 
 
 def triples_about(store: Store, iri: str, graph: str) -> bytes:
@@ -27,14 +29,25 @@ def triples_about(store: Store, iri: str, graph: str) -> bytes:
 
 def source_links(store: Store, observations: Sequence[str]) -> dict[tuple[str, str], list[str]]:
     """By observation and kind: the `title`, `url` and `scan` values of its sources."""
-    values = " ".join(str(NamedNode(iri)) for iri in observations)
-    rows = store.query(_SOURCE_LINKS.replace("{ }", f"{{ {values} }}"), use_default_graph_as_union=True)
-    assert isinstance(rows, QuerySolutions)
     found = defaultdict(list)
-    for observation, kind, value in rows:
+    for observation, kind, value in _about(store, "source_links", observations):
         if isinstance(value, Literal | NamedNode):
             found[observation.value, kind.value].append(value.value)
     return found
+
+
+def images(store: Store, observations: Sequence[str]) -> pl.DataFrame:
+    """Rows of an observation's iri, and the image, width and height of a scan."""
+    terms = terms_of(_about(store, "images", observations))
+    values = terms.select(pl.coalesce(node(pl.col(name)), text(pl.col(name))).alias(name) for name in terms.columns)
+    return values.rename({"observation": "iri"}).with_columns(pl.col("width", "height").cast(pl.UInt32, strict=False))
+
+
+def _about(store: Store, query: str, observations: Sequence[str]) -> QuerySolutions:
+    values = " ".join(str(NamedNode(iri)) for iri in observations)
+    rows = store.query(_QUERIES[query].replace("{ }", f"{{ {values} }}"), use_default_graph_as_union=True)
+    assert isinstance(rows, QuerySolutions)
+    return rows
 
 
 def graph_names(store: Store) -> list[str]:

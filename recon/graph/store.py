@@ -25,6 +25,23 @@ class Graphs:
         self.store.remove_graph(NamedNode(graph))
         self.store.load(triples, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph))
 
+    def erase(self, graph: str, iri: str) -> None:
+        """Removes a resource with its fragments, every link to it, and others' fragments that make such a link."""
+        name, node = NamedNode(graph), NamedNode(iri)
+        quads = [
+            *self.store.quads_for_pattern(node, None, None, name),
+            *self.store.quads_for_pattern(None, None, node, name),
+        ]
+        parts = {quad.object for quad in quads if str(quad.object).startswith(f"<{iri}#")}
+        for part in parts | {quad.subject for quad in quads if "#" in str(quad.subject)}:
+            assert isinstance(part, NamedNode)
+            quads += [
+                *self.store.quads_for_pattern(part, None, None, name),
+                *self.store.quads_for_pattern(None, None, part, name),
+            ]
+        for quad in quads:
+            self.store.remove(quad)
+
     def compact(self) -> None:
         self.store.optimize()
 

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -32,6 +32,9 @@ CREATE TABLE IF NOT EXISTS feedback (
   number INTEGER PRIMARY KEY, kind TEXT NOT NULL, person TEXT NOT NULL, name TEXT NOT NULL, message TEXT NOT NULL,
   contact TEXT NOT NULL, sent_at TEXT NOT NULL, handled_by TEXT, handled_at TEXT
 );
+CREATE TABLE IF NOT EXISTS withdrawals (
+  id TEXT PRIMARY KEY, observations TEXT NOT NULL, who TEXT NOT NULL, given_at TEXT NOT NULL, note TEXT NOT NULL
+);
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
@@ -60,13 +63,13 @@ class Ledger:
             raise StoreError(f"Cannot use the ledger {self.path}: {error}.") from error
 
     def state(self) -> dict[str, Any]:
-        """The numbers of the `sources` and `result` generations, and whether the last link `repeated` a run."""
+        """Such as the numbers of the `sources` and `result` generations, and the bases that were `published` under."""
         with self.transaction() as connection:
             return {key: json.loads(value) for key, value in connection.execute("SELECT key, value FROM state")}
 
-    def register(self) -> dict[str, bytes]:
+    def register(self, part: str = "%") -> dict[str, bytes]:
         with self.transaction() as connection:
-            return dict(connection.execute("SELECT part, parquet FROM register"))
+            return dict(connection.execute("SELECT part, parquet FROM register WHERE part LIKE ?", (part,)))
 
     def links(self) -> dict[str, bytes]:
         """The supplied links of the last closure, by the file that they came from."""
@@ -77,6 +80,10 @@ class Ledger:
         with self.transaction() as connection:
             found = connection.execute("SELECT summary FROM runs WHERE number = ?", (number,)).fetchone()
         return json.loads(found[0]) if found else None
+
+    def runs(self) -> list[dict[str, Any]]:
+        with self.transaction() as connection:
+            return [json.loads(row[0]) for row in connection.execute("SELECT summary FROM runs ORDER BY number")]
 
     def versions(self) -> set[str]:
         """The versions of recon that have made a run."""
@@ -93,11 +100,13 @@ class Ledger:
         run: Mapping[str, Any] | None = None,
         register: Mapping[str, bytes] | None = None,
         links: Mapping[str, bytes] | None = None,
+        withdrawals: Iterable[Sequence[str]] = (),
     ) -> None:
         with self.transaction() as connection:
             connection.executemany(
                 "REPLACE INTO state VALUES (?, ?)", ((key, json.dumps(value)) for key, value in state.items())
             )
+            connection.executemany("INSERT INTO withdrawals VALUES (?, ?, ?, ?, ?)", withdrawals)
             if run:
                 connection.execute("INSERT INTO runs VALUES (?, ?)", (run["number"], json.dumps(run)))
             if links is not None:

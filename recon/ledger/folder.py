@@ -59,8 +59,25 @@ class StoreFolder:
 
     @contextmanager
     def writing(self, command: str) -> Iterator[None]:
-        """Holds the store. The system releases the lock when the process ends, however it ends."""
-        self._create()
+        self._check_is_a_store(set())
+        self.ledger.state()
+        with self._locked(command):
+            self._clean_up()
+            try:
+                yield
+            finally:
+                self._clean_up()
+
+    @contextmanager
+    def rescuing(self, command: str) -> Iterator[None]:
+        """Holds a store whose ledger may be lost or damaged."""
+        self._check_is_a_store({_WRITER_LOCK})
+        with self._locked(command):
+            yield
+
+    @contextmanager
+    def _locked(self, command: str) -> Iterator[None]:
+        """The system releases the lock when the process ends, however it ends."""
         with (self.path / _WRITER_LOCK).open("a+", encoding="utf-8") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -75,11 +92,10 @@ class StoreFolder:
                 f"`recon {command}` (process {os.getpid()} on {socket.gethostname()}, since {datetime.now():%F %T})"
             )
             lock.flush()
-            self._clean_up()
-            try:
-                yield
-            finally:
-                self._clean_up()
+            yield
+
+    def sealed(self) -> list[Generation]:
+        return [Generation(manifest.parent) for manifest in self._generations.glob(f"*/{MANIFEST}")]
 
     def new_generation(self) -> Generation:
         numbers = (int(folder.name) for folder in self._generations.glob("[0-9]*"))
@@ -87,16 +103,17 @@ class StoreFolder:
         folder.mkdir(parents=True)
         return Generation(folder)
 
-    def _create(self) -> None:
+    def _check_is_a_store(self, other_signs: set[str]) -> None:
         """Clean-up deletes from a store, so a folder with other content never becomes one."""
         self.path.mkdir(parents=True, exist_ok=True)
         found = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(".")}
-        if self.ledger.path.name not in found and (others := sorted(found - {"README.md", "lost+found"})):
+        if not found & {self.ledger.path.name, *other_signs} and (
+            others := sorted(found - {"README.md", "lost+found"})
+        ):
             raise StoreError(
                 f"{self.path} holds {', '.join(others[:3])} but no {self.ledger.path.name}, so it is no store. "
-                "Name an empty folder with --store, or restore the ledger."
+                "Name an empty folder with --store, or run `recon ledger restore FILE`."
             )
-        self.ledger.state()
 
     def _clean_up(self) -> None:
         state = self.ledger.state()
@@ -104,8 +121,7 @@ class StoreFolder:
         for folder in self._generations.glob("[0-9]*"):
             if folder.name not in current:
                 _remove_unless_read(folder)
-        sealed = (Generation(manifest.parent) for manifest in self._generations.glob(f"*/{MANIFEST}"))
-        needed = {source.key for generation in sealed for source in generation.sources}
+        needed = {source.key for generation in self.sealed() for source in generation.sources}
         if all((self._generations / number / MANIFEST).exists() for number in current - {"None"}):
             for copy in self.copies.glob("*"):
                 if copy.name not in needed and copy.is_dir():

@@ -1,8 +1,10 @@
 """A generation: one finished state of the graphs, with its tables. Nothing in it changes once it is sealed."""
 
+import fcntl
 import json
 import os
-from collections.abc import Iterable
+import shutil
+from collections.abc import Callable, Container, Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -83,6 +85,28 @@ class Generation:
 
     def write_table(self, name: str, table: pl.DataFrame) -> None:
         table.write_parquet(self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
+
+    def share_tables(self, other: Generation, but: Container[str]) -> None:
+        """Through hard links. The tables named in `but` are left to be written."""
+        for path in (*other.folder.glob("*.parquet"), *other.folder.glob("*.npy")):
+            if path.stem not in but:
+                (self.folder / path.name).hardlink_to(path)
+
+    def derived(self, name: str, build: Callable[[Path], object], waits: bool = True) -> Path:
+        """A folder that is built on first use, and goes when the generation goes.
+
+        Unless it `waits`, this raises `BlockingIOError` while another builds it.
+        """
+        folder, partial = self.folder / name, self.folder / f"{name}.partial"
+        if not folder.exists():
+            with (self.folder / f"{name}.lock").open("ab") as lock:
+                fcntl.flock(lock, fcntl.LOCK_EX | (0 if waits else fcntl.LOCK_NB))
+                if not folder.exists():
+                    shutil.rmtree(partial, ignore_errors=True)
+                    partial.mkdir()
+                    build(partial)
+                    partial.rename(folder)
+        return folder
 
     def seal(self, sources: list[Source], run: dict[str, Any] | None = None) -> None:
         """Puts everything on disk, so that the ledger never names what a power cut could lose."""

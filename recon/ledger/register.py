@@ -4,7 +4,7 @@ import hashlib
 import io
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 import polars as pl
@@ -36,9 +36,9 @@ class Register:
 
     @classmethod
     def read(cls, parts: Mapping[str, bytes]) -> Register:
-        if not parts:
+        if "members" not in parts:
             return cls(*(pl.DataFrame(schema=schema) for schema in (_MEMBERS, _RETIRED, _ADOPTED)))
-        return cls(**{name: pl.read_parquet(content) for name, content in parts.items()})
+        return cls(*(pl.read_parquet(parts[field.name]) for field in fields(cls)))
 
     def parts(self) -> dict[str, bytes]:
         return {name: as_parquet(table) for name, table in vars(self).items()}
@@ -60,10 +60,8 @@ def as_parquet(table: pl.DataFrame) -> bytes:
 
 def offers(rows: pl.DataFrame, own_prefix: str) -> pl.DataFrame:
     """From rows of observation and a `published` IRI or bare id, to rows of observation, id and adopted."""
-    published = pl.col("published").str.strip_prefix(own_prefix)
-    rows = rows.with_columns(
-        published=published, adopted=pl.when(~published.str.contains(r"^[\w-]+$")).then("published")
-    )
+    own = pl.col("published").str.strip_prefix(own_prefix)
+    rows = rows.with_columns(published=own, adopted=pl.when(~own.str.contains(r"^[\w-]+$")).then("published"))
     derived = map_distinct(rows["adopted"], lambda iri: str(uuid.uuid5(uuid.NAMESPACE_URL, iri)), pl.String)
     return rows.select("observation", "adopted", id=pl.coalesce(derived, "published"))
 

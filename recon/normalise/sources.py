@@ -16,7 +16,7 @@ _PLACE_IN_TITLE = re.compile(r"((?:BS |DTB )?\S+) ((?:'s-)?[A-Z][^\d,(]*?)(?:[ ,
 
 
 def source_columns(statements: Statements, nodes: pl.Series) -> pl.DataFrame:
-    """Per observation: `source`, `source_title`, `url`, `is_scan`, `kind`, `source_place`, `first` and `last` date."""
+    """Per observation the nodes of its `source` and `scan`, the IRI of that `record`, and what is said of them."""
     links = statements.links("source")
     is_scan = statements.has("is_scan")
     # Of a certificate and the scan that it shares with others, the certificate is the record.
@@ -53,6 +53,8 @@ def source_columns(statements: Statements, nodes: pl.Series) -> pl.DataFrame:
     place = statements.spread(place_texts(statements, "place"), "text")
     return pl.select(
         source=source,
+        scan=scan,
+        record=statements.nodes.gather(source),
         source_title=along(titles),
         url=along(statements.spread(statements.texts("url").select("node", url=pl.coalesce("iri", "text")), "url")),
         is_scan=is_scan.gather(source).fill_null(False),

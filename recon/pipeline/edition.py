@@ -1,9 +1,8 @@
 """A result as a server holds it: its tables in memory, whole for reviewers and cut down for visitors."""
 
-import fcntl
-import shutil
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +11,10 @@ import polars as pl
 from recon.export.files import one_ahead
 from recon.graph.store import building
 from recon.ledger.generation import Generation
+from recon.ledger.views import Discreet, Public
 from recon.match.layout import Array
-from recon.pipeline.export import public_tombstones, publication
+from recon.pipeline.graphs import publication
 from recon.rdf.ntriples import join_lines
-from recon.reconstruct.living import may_be_alive
 from recon.vocab import Minter
 
 _FOR_REVIEWERS = ("merges", "kin", "questions", "effects", "grey_zone", "refused", "adjusted", "bridges")
@@ -56,44 +55,34 @@ class Edition(Generation):
 
 
 def whole_edition(generation: Generation) -> Edition:
-    tables = {name: generation.table(name) for name in _FOR_EVERYONE + _FOR_REVIEWERS if generation.has_table(name)}
+    return Edition(generation, generation.graphs, _tables(Discreet(generation), _FOR_EVERYONE + _FOR_REVIEWERS))
+
+
+def public_tables(generation: Generation, graphs: Path, day: date) -> Edition:
+    """What an export holds. A page takes a record's links from the store, as the export has them."""
+    tables = _tables(Public(generation, day), (*_FOR_EVERYONE, "merges", "activity"), "is_shared")
     if tables:
-        tables["observations"] = tables["observations"].select(_OBSERVATION_COLUMNS)
-    return Edition(generation, generation.graphs, tables)
+        tables["observations"] = tables["observations"].with_columns(url=pl.lit(None, pl.String))
+        tables["merges"] = tables["merges"].clear()
+    return Edition(generation, graphs, tables)
 
 
-def public_edition(whole: Edition) -> Edition:
-    """What an export with sources holds. Titles and links come from its store, where those of the living are gone."""
-    folder = _public_folder(Generation(whole.folder))
-    if not whole.is_result:
-        return Edition(whole, folder / "oxigraph", {})
-    is_shown = ~may_be_alive(date.fromisoformat((folder / "date").read_text("utf-8")))
-    persons = whole.table("persons").filter(is_shown).collect()
-    shown, nothing = persons["person"].implode(), pl.lit(None, pl.String)
-    tables = {name: whole.table(name) for name in _FOR_EVERYONE} | {
-        "persons": persons.lazy(),
-        "observations": whole.table("observations").filter(is_shown).with_columns(source_title=nothing, url=nothing),
-        "relations": whole.table("relations").filter(pl.col("person").is_in(shown), pl.col("relative").is_in(shown)),
-        "retired": public_tombstones(whole, persons["id"]).lazy(),
-        "merges": whole.table("merges").clear(),
-    }
-    return Edition(whole, folder / "oxigraph", tables)
+def public_edition(generation: Generation) -> Edition:
+    folder = generation.derived("public", partial(_build_public_store, generation))
+    return public_tables(generation, folder / "oxigraph", date.fromisoformat((folder / "date").read_text("utf-8")))
 
 
-def _public_folder(generation: Generation) -> Path:
-    """Holds a store of the export, and the `date` of it. It is built once, and goes when the generation goes."""
-    folder, partial = generation.folder / "public", generation.folder / "public.partial"
-    with (generation.folder / "public.lock").open("ab") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not folder.exists():
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir()
-            (partial / "date").write_text((today := date.today()).isoformat(), "utf-8")
-            with building(partial / "oxigraph", None) as graphs:
-                if generation.is_result:
-                    for name, tables in publication(
-                        generation, Minter(generation.run["base_iri"]), may_be_alive(today), True
-                    ):
-                        graphs.add(name, one_ahead(map(join_lines, tables)))
-            partial.rename(folder)
-    return folder
+def _tables(view: Generation, names: Iterable[str], *more_columns: str) -> dict[str, pl.LazyFrame]:
+    tables = {name: view.table(name) for name in names if view.has_table(name)}
+    if tables:
+        tables["observations"] = tables["observations"].select(*_OBSERVATION_COLUMNS, *more_columns)
+    return tables
+
+
+def _build_public_store(generation: Generation, folder: Path) -> None:
+    """A store of the export, and the `date` of it."""
+    (folder / "date").write_text((today := date.today()).isoformat(), "utf-8")
+    with building(folder / "oxigraph", None) as graphs:
+        if generation.is_result:
+            for name, tables in publication(Public(generation, today), Minter(generation.run["base_iri"]), True, False):
+                graphs.add(name, one_ahead(map(join_lines, tables)))

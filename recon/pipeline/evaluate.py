@@ -11,10 +11,10 @@ from recon.ledger.generation import Generation
 from recon.loaders.truth import read_truth
 from recon.match.blocking import share_a_block
 from recon.match.profile import profile_of
-from recon.pipeline.lookup import STATED_NAME
 from recon.pipeline.match import Material
 from recon.pipeline.stages import Stages
 from recon.reconstruct import accuracy
+from recon.reconstruct.columns import STATED_NAME
 from recon.reports import Evaluation, Row
 
 _MOST_ERRORS = 10

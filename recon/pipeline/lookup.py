@@ -8,22 +8,12 @@ from recon.errors import NotFound
 from recon.ledger.generation import Generation
 from recon.match.explanation import feature_rows
 from recon.match.layout import BIT
-from recon.normalise.dates import YEAR, date_of, iso
-from recon.normalise.lexicon import FEMALE, MALE
+from recon.normalise.dates import YEAR, iso
 from recon.rdf.terms import person_iri
+from recon.reconstruct.columns import ATTESTED, PART, STATED_NAME, by_sex, shown_score
 from recon.reconstruct.values import DATES, stated_values, with_disagreement
 from recon.reports import Life, Row
 from recon.vocab import Minter
-
-STATED_NAME = pl.coalesce(
-    "stated_name", pl.concat_str("stated_given", "stated_family", separator=" ", ignore_nulls=True)
-)
-_SEXES = {MALE: "male", FEMALE: "female"}
-
-
-def _shown(confidence: str) -> pl.Expr:
-    """As the triples have it: rounded down, and never certain."""
-    return (pl.col(confidence).clip(0.001, 0.999) * 1000).floor() / 1000
 
 
 def describe_persons(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFrame:
@@ -32,10 +22,10 @@ def describe_persons(persons: pl.LazyFrame, generation: Generation) -> pl.LazyFr
         iri=person_iri(Minter(generation.run["base_iri"])),
         id="id",
         name="name",
-        sex=pl.col("sex").replace_strict(_SEXES, default=None),
+        sex=by_sex("sex"),
         **{name: iso(pl.col(name)) for name in DATES},
         **{name: name for name in ("birth_place", "death_place", "born_about", "first_year", "last_year", "members")},
-        lowest_confidence=_shown("lowest_confidence"),
+        lowest_confidence=shown_score("lowest_confidence"),
         is_verified="is_verified",
     )
 
@@ -66,7 +56,7 @@ def locate(generation: Generation, iri: str) -> tuple[int, bool]:
     wanted = adopted[0] if adopted else iri.partition("#")[0].rpartition("/")[2]
     retired = generation.rows("retired", "id", [wanted])
     if retired.height and not (wanted := retired["successor"][0]):
-        raise NotFound(f"{iri} was retired at {retired['retired_at'][0]}: its observations are no longer loaded.")
+        raise NotFound(f"{iri} was retired at {retired['retired_at'][0]}: it was withdrawn, or its records are gone.")
     found = generation.rows("persons", "id", [wanted]).select("person")
     if not found.height:
         raise NotFound(f"{iri} is no person or observation of the last run. `recon find NAME` gives IRIs.")
@@ -80,20 +70,15 @@ def members_of(generation: Generation, person: int) -> pl.DataFrame:
 def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
     """In the order of time."""
     first, last = pl.col("first_day"), pl.col("last_day")
-    years = (
-        pl.when(first // YEAR == last // YEAR)
-        .then((first // YEAR).cast(pl.String))
-        .otherwise(pl.format("{}/{}", first // YEAR, last // YEAR))
-    )
     jobs = generation.rows("stated_occupations", "observation", rows["observation"])
     jobs = jobs.group_by("observation").agg(occupations=pl.col("occupation").sort())
     rows = rows.join(jobs, on="observation", how="left").sort("first_day", "iri", nulls_last=True)
     described = rows.select(
         "iri",
-        date=pl.when(first == last).then(iso(date_of(first))).otherwise(years),
+        date=ATTESTED,
         name=STATED_NAME,
-        part=pl.col("part").cast(pl.String).str.replace("_", " "),
-        sex=pl.col("recorded_sex").replace_strict(_SEXES, default=None),
+        part=PART,
+        sex=by_sex("recorded_sex"),
         age=pl.col("least_age") // YEAR,
         born_about=pl.when(last - first < 2 * YEAR).then(
             (last - pl.col("least_age") - pl.min_horizontal(pl.col("greatest_age") - pl.col("least_age"), YEAR) // 2)
@@ -106,7 +91,7 @@ def describe_members(generation: Generation, rows: pl.DataFrame) -> list[Row]:
         place="record_place",
         source="source_title",
         url="url",
-        confidence=_shown("confidence"),
+        confidence=shown_score("confidence"),
     )
     return described.to_dicts()
 
@@ -122,7 +107,7 @@ def relatives_of(generation: Generation, numbers: Sequence[int]) -> pl.DataFrame
 
 def _links(generation: Generation, person: int, members: pl.DataFrame) -> list[Row]:
     iri_of = dict(members.select("observation", "iri").iter_rows())
-    merges = generation.rows("merges", "person", [person]).with_columns(chance=_shown("chance"))
+    merges = generation.rows("merges", "person", [person]).with_columns(chance=shown_score("chance"))
     return [
         {name: merge[name] for name in ("kept_size", "absorbed_size", "chance", "is_verdict")}
         | {"a": iri_of[merge["kept"]], "b": iri_of[merge["absorbed"]], "score": merge["score"] / BIT}

@@ -14,11 +14,13 @@ from recon.errors import InputError
 from recon.graph.blocking import find_keys
 from recon.ledger.generation import Generation
 from recon.ledger.verdicts import SAME
+from recon.loaders.term_file import accepted_terms
 from recon.match.compiler import is_compiled
 from recon.match.layout import Array
 from recon.match.matcher import Matcher
 from recon.match.people import NO_VERDICTS, judged_people, select_people
 from recon.match.profile import Profile
+from recon.normalise.accepted_terms import with_terms
 from recon.normalise.lexicon import read_lexicon
 from recon.normalise.observations import Observations, normalise
 from recon.pipeline.intake import read_statements
@@ -36,7 +38,8 @@ class Material:
         self, loaded: Generation, settings: Settings, stages: Stages, verdicts: pl.DataFrame | None = None
     ) -> None:
         self._loaded, self._threads, self._lexicon = loaded, settings.threads, read_lexicon(settings.name_lists)
-        self.observations = normalise(read_statements(loaded, loaded.records, settings.threads), self._lexicon)
+        stated = normalise(read_statements(loaded, loaded.records, settings.threads), self._lexicon)
+        self.observations = with_terms(stated, accepted_terms(settings.terms))
         if not (count := self.observations.rows["is_person"].sum()):
             raise InputError(
                 f"None of the {self.observations.rows.height:,} loaded observations names a person, so there is "

@@ -10,7 +10,6 @@ from typing import Any
 import polars as pl
 
 from recon.cluster.clusters import Clusters
-from recon.config import Settings
 from recon.errors import ConfirmationNeeded, InvalidResult, StoreError
 from recon.export.files import one_ahead
 from recon.export.inherited import inherited_values
@@ -19,14 +18,18 @@ from recon.export.reconstructions import person_triples, tombstone_triples
 from recon.export.verdict_triples import verdict_triples
 from recon.graph.shacl.findings import Finding
 from recon.graph.store import building
+from recon.ledger import activity
+from recon.ledger.bases import check_base, note_base
 from recon.ledger.generation import Generation
-from recon.ledger.register import RETIREMENTS, Assignment, Register, assign
+from recon.ledger.register import RETIREMENTS, Assignment, Register, as_parquet, assign
+from recon.ledger.withdrawals import read_withdrawals
 from recon.normalise.observations import Observations
 from recon.pipeline import validate
 from recon.pipeline.intake import TRIPLES
 from recon.pipeline.run import Run
-from recon.pipeline.stages import Stages, now
+from recon.pipeline.stages import now
 from recon.pipeline.status import count_changes, link_report
+from recon.pipeline.withdraw import public_state
 from recon.rdf.ntriples import join_lines
 from recon.reconstruct import Reconstruction, reconstruct
 from recon.reconstruct.questions import find_questions
@@ -50,6 +53,8 @@ class Joined:
 
 def publish(run: Run, join: Callable[[], Joined], dry_run: bool, confirmed: bool) -> LinkReport:
     """Takes a function, so that the joined tables can be freed before the graphs are written."""
+    if not dry_run:
+        check_base(run.folder.ledger, run.settings.base_iri, confirmed)
     settings, stages, summary, joined = run.settings, run.stages, run.summary, join()
     with ThreadPoolExecutor(1) as aside:
         if not dry_run:
@@ -66,21 +71,36 @@ def publish(run: Run, join: Callable[[], Joined], dry_run: bool, confirmed: bool
         summary |= {"ended_at": now(), "validation": None, "timings": stages.timings}
         if dry_run:
             return link_report(summary, "dry run")
-        generation, links, retired = run.folder.new_generation(), joined.links, assignment.register.tombstones()
+        generation, links = run.folder.new_generation(), joined.links
         with stages.timed("write", "Writing tables", 0.35):
             _write_tables(generation, joined, result, run.profile.confidence["weak_below"])
-            for name, table in (("changes", assignment.changes), ("retired", retired)):
+            generation.write_table("changes", assignment.changes)
+            state = public_state(
+                lambda name: getattr(result, name).lazy(),
+                assignment.register.tombstones(),
+                read_withdrawals(run.folder.ledger),
+                run.folder.ledger.register(activity.PART),
+                summary["ended_at"],
+                summary["number"],
+            )
+            for name, table in state.items():
                 generation.write_table(name, table)
+        minter, is_shown = (
+            Minter(settings.base_iri),
+            ~result.persons["person"].is_in(state["withdrawn"]["person"].implode()),
+        )
         small_graphs = {
-            "tombstones": tombstone_triples(retired, Minter(settings.base_iri)),
+            "tombstones": tombstone_triples(state["retired"], minter),
             "verdicts": verdict_triples(run.verdicts.join(joined.effects, on="number")),
         }
         del joined
-        _write_graphs(generation, run.loaded, result, small_graphs, summary, of_sources, settings, stages)
+        _write_graphs(
+            generation, run, person_triples(result, minter, summary["number"], is_shown), small_graphs, of_sources
+        )
     generation.seal(run.loaded.sources, summary)
-    run.folder.ledger.commit(
-        {"result": generation.number, "repeated": False}, summary, assignment.register.parts(), links
-    )
+    parts = assignment.register.parts() | {activity.PART: as_parquet(state["activity"])}
+    run.folder.ledger.commit({"result": generation.number, "repeated": False}, summary, parts, links)
+    note_base(run.folder.ledger, settings.base_iri, only_if_published=True)
     return link_report(summary, "published")
 
 
@@ -140,11 +160,11 @@ def _verdict_summary(effects: pl.DataFrame) -> dict[str, Any]:
 
 
 def _check_retirements(register: Register, assignment: Assignment, run: Run) -> None:
-    last, inputs = run.last, run.summary["inputs"]
+    last, inputs = run.folder.ledger.run(run.summary["number"] - 1), run.summary["inputs"]
     counts, published = count_changes(assignment.changes), register.members["id"].n_unique()
     retired = sum(counts[change] for change in RETIREMENTS)
-    if last and retired > MOST_RETIRED_UNASKED * published:
-        changed = [name for name, value in inputs.items() if last.run["inputs"].get(name) != value]
+    if retired > MOST_RETIRED_UNASKED * published:
+        changed = [name for name, value in inputs.items() if (last["inputs"] if last else {}).get(name) != value]
         raise ConfirmationNeeded(
             f"This run would retire {retired:,} of {published:,} URIs ({retired / published:.1%}): "
             f"{counts['merged']:,} merge into another person, and {counts['vanished']:,} lose all observations. "
@@ -155,21 +175,19 @@ def _check_retirements(register: Register, assignment: Assignment, run: Run) -> 
 
 def _write_graphs(
     generation: Generation,
-    loaded: Generation,
-    result: Reconstruction,
+    run: Run,
+    persons: Iterator[pl.DataFrame],
     small_graphs: dict[str, Iterator[pl.DataFrame]],
-    run: dict[str, Any],
     source_findings: Future[list[Finding]],
-    settings: Settings,
-    stages: Stages,
 ) -> None:
-    minter, threads = Minter(settings.base_iri), settings.threads
+    minter, threads = Minter(run.settings.base_iri), run.settings.threads
+    loaded, summary, stages = run.loaded, run.summary, run.stages
     if not loaded.graphs.is_dir():
         raise StoreError(f"{loaded.graphs} is missing. Restore the store from a backup.")
     with building(generation.graphs, loaded.graphs) as graphs:
         with stages.timed("write", "Writing the reconstructions", 0.45):
-            lines = one_ahead(map(join_lines, person_triples(result, minter, run["number"])))
-            graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(run, minter)]))
+            lines = one_ahead(map(join_lines, persons))
+            graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(summary, minter)]))
             for name, tables in small_graphs.items():
                 graphs.add(minter.graph(name), map(join_lines, tables))
         with stages.timed("validate", "Validating the reconstructions", 0.88):
@@ -180,6 +198,8 @@ def _write_graphs(
                 reasons = " ".join(f"{bad.message} ({bad.count:,} times, as in {bad.examples[0][0]})" for bad in broken)
                 raise InvalidResult(f"This run breaks the PiCo shapes, and was not published. {reasons}")
             parts = {"reconstructions": of_result, "sources": of_sources}
-            reports = (validation_report(f"{minter.run(run['number'])}#{name}", found) for name, found in parts.items())
+            reports = (
+                validation_report(f"{minter.run(summary['number'])}#{name}", found) for name, found in parts.items()
+            )
             graphs.add(minter.graph("validation"), chain.from_iterable(reports))
-            run["validation"] = asdict(validation)
+            summary["validation"] = asdict(validation)

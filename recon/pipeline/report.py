@@ -9,6 +9,7 @@ from recon.errors import InputError
 from recon.export.files import replacing
 from recon.export.report import render_report
 from recon.ledger.folder import StoreFolder
+from recon.ledger.generation import Generation
 from recon.pipeline.intake import statements_of
 
 
@@ -16,12 +17,16 @@ def report(settings: Settings, path: Path) -> Path:
     if path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{path} must end in .html.")
     with StoreFolder(settings.store).reading() as generation:
-        found = ((source, statements_of(generation.copy_of(source), settings.threads)) for source in generation.records)
-        source_of = pl.concat(
-            pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": source.name})
-            for source, statements in found
-        )
-        page = render_report(generation, source_of)
+        page = quality_page(generation, settings.threads)
     with replacing(path) as file:
         file.write(page.encode())
     return path
+
+
+def quality_page(generation: Generation, threads: int) -> str:
+    found = ((source, statements_of(generation.copy_of(source), threads)) for source in generation.records)
+    source_of = pl.concat(
+        pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": source.name})
+        for source, statements in found
+    )
+    return render_report(generation, source_of)

@@ -16,13 +16,15 @@ from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.ledger.labels import MODEL, PERSON, add_labels, add_sample, last_sample
 from recon.ledger.verdicts import ANSWERS, SYNONYMS
+from recon.ledger.views import Discreet
 from recon.loaders.labels import read_label_file
 from recon.match.profile import profile_of
 from recon.normalise.kin import CHILD, PARENT, PARTNERS
 from recon.pipeline.decide import checked_name
 from recon.pipeline.export import check_place
-from recon.pipeline.lookup import STATED_NAME, describe_members
+from recon.pipeline.lookup import describe_members
 from recon.pipeline.stages import now
+from recon.reconstruct.columns import STATED_NAME
 from recon.reports import Row
 
 MOST_PER_BAND = 5000
@@ -77,9 +79,12 @@ def _sample(generation: Generation, per_band: int, seed: int) -> dict[str, Any]:
     merges, grey_zone = generation.table("merges").drop("sheet").collect(), generation.table("grey_zone").collect()
     threshold = generation.run["rounds"][-1]["threshold"]
     bands = list(draw(merges, grey_zone, person_of, profile.values["calibration"]["bands"], threshold, per_band, seed))
-    shown, pairs = _described(generation, [end for _, found in bands for pair in found for end in pair[:2]]), {}
+    shown, pairs = (
+        _described(Discreet(generation), [end for _, found in bands for pair in found for end in pair[:2]]),
+        {},
+    )
     for band, (_, found) in enumerate(bands):
-        for *ends, score in found:
+        for *ends, score in (pair for pair in found if {*pair[:2]} <= shown.keys()):
             a, b = (shown[int(end)] for end in sorted(ends))
             key = "p" + hashlib.sha256(f"{a['iri']} {b['iri']}".encode()).hexdigest()[:12]
             pairs[key] = {"id": key, "band": band, "score": score, "a": a, "b": b}

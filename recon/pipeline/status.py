@@ -14,6 +14,8 @@ from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation, Source
 from recon.ledger.register import CHANGES, RETIREMENTS
 from recon.ledger.verdicts import binding, read_log
+from recon.ledger.views import Discreet
+from recon.loaders.term_file import accepted_terms
 from recon.match.profile import read_profile
 from recon.rdf.terms import person_iri
 from recon.reports import Diff, LinkReport, SourceReport, Status, Validation, ValidationReport
@@ -52,6 +54,8 @@ def run_inputs(settings: Settings, sources: Sequence[Source], profile: str, verd
             *(hashlib.sha256(path.read_bytes()).hexdigest() for path in lists),
         ],
         "the verdicts": hashlib.sha256(" ".join(verdicts["id"]).encode()).hexdigest(),
+        "the terms": hashlib.sha256(accepted_terms(settings.terms).write_csv().encode()).hexdigest(),
+        "the imported ids": StoreFolder(settings.store).ledger.state().get("imports", 0),
         "the base IRI": settings.base_iri,
         "the version of recon": __version__,
     }
@@ -101,12 +105,14 @@ def diff(settings: Settings, limit: int) -> Diff:
         counts, minter = count_changes(changes), Minter(result.run["base_iri"])
         largest = changes.sort(pl.max_horizontal("before", "after"), "id", descending=[True, False])
         shown = largest.filter(pl.int_range(pl.len()).over("change") < limit).sort("change", maintain_order=True)
-        names = result.table("persons").select("id", "name").collect()
+        names = Discreet(result).table("persons").select("id", "name").collect()
         shown = shown.with_columns(living=pl.when(pl.col("after") > 0).then("id").otherwise("other"))
         shown = shown.join(names, left_on="living", right_on="id", how="left", maintain_order="left")
-        known = pl.concat(
-            result.table(name).select("id", iri=person_iri(minter)) for name in ("persons", "retired")
-        ).collect()
+        known = (
+            pl.concat(result.table(name).select("id", iri=person_iri(minter)) for name in ("persons", "retired"))
+            .unique()
+            .collect()
+        )
         iri, other = (pl.col(name).replace_strict(known["id"], known["iri"], default=None) for name in ("id", "other"))
         rows = shown.select("change", "name", "before", "after", iri=iri, other=other)
         kept = result.run["reconstructions"] - counts["new"] - counts["revived"]

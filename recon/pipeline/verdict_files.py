@@ -11,12 +11,11 @@ import polars as pl
 
 from recon.errors import InputError, ReconError
 from recon.export.files import replacing
-from recon.export.spreadsheet import FORMULA
 from recon.export.verdict_files import write_annotations, write_verdict_table
 from recon.ledger.database import Ledger
 from recon.ledger.generation import Generation
 from recon.ledger.verdicts import ANSWERS, SYNONYMS, UNDO, Entry, append, read_log
-from recon.loaders.small_files import Fields
+from recon.loaders.small_files import Fields, unguarded
 from recon.loaders.verdicts import read_annotations, read_verdict_table
 from recon.pipeline.decide import MOST_PER_SIDE, checked_name, checked_note, disjoint, surest_first
 from recon.pipeline.lookup import bare
@@ -43,7 +42,11 @@ def export_verdicts(ledger: Ledger, path: Path) -> int:
 
 def import_verdicts(generation: Generation, ledger: Ledger, path: Path, who: str | None) -> VerdictImport:
     """`who` is for the entries that name nobody."""
-    rows = list(map(_unguarded, read_verdict_table(path)) if _is_table(path) else read_annotations(path))
+    rows = list(
+        ((place, unguarded(row)) for place, row in read_verdict_table(path))
+        if _is_table(path)
+        else read_annotations(path)
+    )
     if not rows:
         raise InputError(f"{path} holds no verdicts.")
     members = _members(generation, (iri for _, fields in rows for side in "ab" for iri in _iris(fields, side)))
@@ -61,10 +64,6 @@ def import_verdicts(generation: Generation, ledger: Ledger, path: Path, who: str
             raise InputError(f"{place} undoes a verdict that is neither in the file nor in the store.")
     added = append(ledger, entries)
     return VerdictImport(added, len(entries) - added, orphaned)
-
-
-def _unguarded(row: tuple[str, Fields]) -> tuple[str, Fields]:
-    return row[0], {name: re.sub(f"^'(?={FORMULA})", "", text) for name, text in row[1].items()}
 
 
 def _iris(fields: Fields, side: str) -> list[str]:

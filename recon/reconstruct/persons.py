@@ -109,7 +109,9 @@ def _with_names(persons: pl.DataFrame) -> pl.DataFrame:
 
 
 def occupations_of(occupations: pl.DataFrame, person_of: pl.Series) -> pl.DataFrame:
-    """Rows of person, occupation and support: the union over the members, with one spelling for each."""
+    """Rows of person, occupation, occupation_iri and support: the union over the members, each spelled once."""
     rows = occupations.with_columns(person=person_of.gather(occupations["observation"])).drop_nulls()
     found = rows.group_by("person", "key").agg(pl.col("occupation").min(), support=pl.len())
+    # An accepted term takes the place of the key, which has only letters and digits.
+    found = found.with_columns(occupation_iri=pl.when(pl.col("key").str.contains(":")).then("key"))
     return found.drop("key").sort("person", "support", "occupation", descending=[False, True, False])

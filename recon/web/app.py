@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from recon import __version__
 from recon.errors import InputError, NotFound, ReconError
-from recon.web import api, linked_data, sparql
+from recon.web import api, linked_data, publication, sparql
 from recon.web.gate import Gate
 from recon.web.pages import account, feedback, labelling, query, review, search, verdicts
 from recon.web.query_pool import QueryFailed
@@ -24,7 +24,7 @@ def create_app(site: Site) -> FastAPI:
     app.state.site, app.state.query_turns, app.state.senders = site, sparql.new_turns(), feedback.Senders()
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     app.include_router(api.router)
-    for module in (search, labelling, review, verdicts, feedback, query, account, sparql, linked_data):
+    for module in (search, labelling, review, verdicts, feedback, query, account, sparql, publication, linked_data):
         app.include_router(module.router, include_in_schema=False)
     app.add_middleware(Gate, site=site)
     for failure in (HTTPException, RequestValidationError, ReconError, QueryFailed):

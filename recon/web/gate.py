@@ -25,7 +25,19 @@ _CORS = {
     "Access-Control-Allow-Methods": "GET, POST, OPTIONS",
     "Access-Control-Allow-Headers": "Accept, Authorization, Content-Type",
 }
-_LINKED_DATA = ("/person/", "/run/", "/agent/", "/doc/")
+_LINKED_DATA = (
+    "/person/",
+    "/run/",
+    "/agent/",
+    "/doc/",
+    "/dataset",
+    "/datacatalog",
+    "/.well-known/",
+    "/activity/",
+    "/changes.rss",
+    "/iiif/",
+    "/downloads/",
+)
 
 
 def is_from_another_site(headers: Headers) -> bool:

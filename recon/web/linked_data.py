@@ -35,8 +35,7 @@ def _minter(visit: Visit) -> Minter:
 def _person(visit: Visit, name: str) -> Resource:
     minter, store = _minter(visit), visit.view.graphs.store
     living, retired = (
-        visit.edition.table(each).filter(id=name).with_columns(iri=person_iri(minter)).collect()
-        for each in ("persons", "retired")
+        visit.edition.rows(each, "id", [name]).with_columns(iri=person_iri(minter)) for each in ("persons", "retired")
     )
     if living.is_empty() and retired.is_empty():
         raise NotFound(_UNKNOWN)

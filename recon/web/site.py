@@ -1,9 +1,12 @@
 """What a server holds: the current result, for reviewers and for visitors."""
 
+import time
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack
+from datetime import date
+from functools import cached_property
 from threading import Event, Lock, Thread
 from typing import Self
 from urllib.parse import unquote, urlsplit
@@ -14,7 +17,7 @@ from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.normalise.lexicon import read_lexicon
 from recon.pipeline.decide import checked_name
-from recon.pipeline.edition import Edition, public_edition, whole_edition
+from recon.pipeline.edition import Edition, public_edition, public_tables, whole_edition
 from recon.web.query_pool import QueryPool
 
 _WATCH_SECONDS = 0.25
@@ -29,6 +32,11 @@ class View:
         self.queries = held.enter_context(QueryPool(edition.graphs, options.query_seconds, options.query_megabytes))
         weakref.finalize(self, held.close)
 
+    @cached_property
+    def public_tables(self) -> Edition:
+        """Over this view's graphs, so without the wait for a store of the visitors' own."""
+        return public_tables(self.edition, self.edition.graphs, date.today())
+
 
 class Site:
     def __init__(self, settings: Settings, options: ServerOptions, tell: Callable[[str], None]) -> None:
@@ -38,7 +46,7 @@ class Site:
         self.owner = None if options.public else checked_name(options.who)
         self._stopped, self._starting = Event(), Lock()
         self._public: Future[View] | None = None
-        self._open()
+        self._open(options.public)
 
     def __enter__(self) -> Self:
         self._watcher = Thread(target=self._watch, daemon=True)
@@ -50,6 +58,18 @@ class Site:
         self._watcher.join(1)
         for view in self._views:
             view.queries.stop()
+
+    def view(self, is_for_reviewer: bool, seconds: float) -> View:
+        """Never one from before a withdrawal. Raises `TimeoutError` if no other is ready in time."""
+        deadline = time.monotonic() + seconds
+        while self._is_outdated():
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            time.sleep(_WATCH_SECONDS / 5)
+        return self.whole if is_for_reviewer else self.visitors_view().result(seconds)
+
+    def _is_outdated(self) -> bool:
+        return bool(self.whole.edition.number < self.ledger.state().get("first_servable", 0))
 
     def visitors_view(self) -> Future[View]:
         """A private server builds it only when another site first asks a query."""
@@ -73,13 +93,13 @@ class Site:
         is_ready = self._public and self._public.done() and not self._public.exception()
         return [self.whole, *([self._public.result()] if is_ready and self._public else [])]
 
-    def _open(self) -> None:
-        """Loads the new result fully before any request sees it."""
+    def _open(self, with_visitors_view: bool) -> None:
+        """Loads the new result before any request sees it."""
         with ExitStack() as held:
             generation = held.enter_context(self.folder.reading())
             whole = View(whole_edition(generation), self.options, held.pop_all())
         public: Future[View] | None = None
-        if self.options.public:
+        if with_visitors_view:
             self._publish(whole, public := Future())
             public.result()
         with self._starting:
@@ -103,7 +123,7 @@ class Site:
         while not self._stopped.wait(pause):
             try:
                 if (newest := self._newest()) and newest.number != self.whole.edition.number:
-                    self._open()
+                    self._open(self.options.public and not self._is_outdated())
                     self.tell("Moved to the new result" if newest.is_result else "Moved to the new sources")
                 pause = _WATCH_SECONDS
             except Exception as error:

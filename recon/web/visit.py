@@ -10,8 +10,11 @@ import jinja2
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from recon.export.iiif import manifests
 from recon.ledger.reviewers import reviewer_of
 from recon.pipeline.edition import Edition
+from recon.reports import Row
+from recon.vocab import Minter
 from recon.web.drawing import waterfall
 from recon.web.gate import is_from_another_site
 from recon.web.language import LANGUAGES, Wording, language_of
@@ -19,7 +22,7 @@ from recon.web.site import Site, View
 from recon.years import life_years
 
 TOKEN_COOKIE = "recon_token"
-_WAIT_FOR_VISITORS_VIEW_SECONDS = 10
+_WAIT_FOR_A_VIEW_SECONDS = 10
 
 
 def is_web_address(text: str | None) -> bool:
@@ -49,9 +52,7 @@ class Visit:
     def view(self) -> View:
         """The same one for the whole request."""
         try:
-            self._view = self._view or (
-                self.site.whole if self.reviewer else self.site.visitors_view().result(_WAIT_FOR_VISITORS_VIEW_SECONDS)
-            )
+            self._view = self._view or self.site.view(bool(self.reviewer), _WAIT_FOR_A_VIEW_SECONDS)
         except TimeoutError:
             raise HTTPException(503, "The public data is being prepared.", {"Retry-After": "60"}) from None
         return self._view
@@ -59,6 +60,18 @@ class Visit:
     @property
     def edition(self) -> Edition:
         return self.view.edition
+
+    @property
+    def published(self) -> Edition:
+        """The tables as visitors see them, whoever asks."""
+        return self.view.public_tables if self.reviewer else self.edition
+
+    def manifest(self, name: str) -> Row | None:
+        """Of the person with that id, if they have scans that may be published."""
+        persons, minter = self.published.rows("persons", "id", [name]), Minter(self.published.run["base_iri"])
+        members = self.published.rows("observations", "person", persons["person"])
+        found = manifests(persons, members, self.view.graphs, minter, self.site.settings.dataset)
+        return next((manifest for _, manifest in found), None)
 
     @property
     def wording(self) -> Wording:

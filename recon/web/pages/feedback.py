@@ -11,6 +11,7 @@ from recon.ledger.feedback import add_feedback, count_open, mark_handled, read_f
 from recon.pipeline.decide import LONGEST_NAME, checked_note
 from recon.pipeline.lookup import locate, persons_by_number
 from recon.pipeline.stages import now
+from recon.pipeline.withdraw import withdraw
 from recon.web.pages.search import PER_PAGE, PageNumber
 from recon.web.pages.verdicts import Field
 from recon.web.visit import Anyone, Reviewer
@@ -68,3 +69,9 @@ def queue(visit: Reviewer, page: PageNumber = 1) -> Response:
 def handled(visit: Reviewer, number: Annotated[int, Path(ge=1, le=10**12)]) -> Response:
     mark_handled(visit.site.ledger, number, visit.reviewer or "", now())
     return visit.go(visit.url("/reports"))
+
+
+@router.post("/reports/{number}/withdraw")
+def withdrawn(visit: Reviewer, number: Annotated[int, Path(ge=1, le=10**12)], person: Field) -> Response:
+    withdraw(visit.site.settings, [person], visit.reviewer, f"report {number}")
+    return handled(visit, number)

@@ -53,6 +53,7 @@ def person_page(visit: Visit, name: str) -> Response:
         tree=tree,
         siblings=siblings,
         verdicts=verdicts,
+        has_manifest=any(member["scans"] for member in life.members) and bool(visit.manifest(life.person["id"])),
         given=just_given(visit),
     )
 

@@ -9,8 +9,9 @@ from fastapi import APIRouter, Form, Response
 from recon.export.verdict_files import write_annotations, write_verdict_table
 from recon.ledger.verdicts import UNDO, read_log
 from recon.pipeline import decide
-from recon.pipeline.lookup import STATED_NAME, persons_by_number
+from recon.pipeline.lookup import persons_by_number
 from recon.pipeline.review import with_persons
+from recon.reconstruct.columns import STATED_NAME
 from recon.reports import Row, Verdict
 from recon.web.pages.search import PER_PAGE, PageNumber
 from recon.web.visit import Reviewer, Visit
