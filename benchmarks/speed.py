@@ -12,6 +12,8 @@ from pathlib import Path
 from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate, warm_up
 from serving import measure_serving
 
+from recon.config import EXPORT_KINDS
+
 SOURCE = "observations.nt.gz"
 RUNS = 10
 
@@ -37,6 +39,13 @@ def measure(folder, with_disk):
     (folder / "changed.toml").write_text("[features.occupation]\nother = -1.5\n")
     steps["link --dry-run, a weight changed"] = recon(folder, "link", "--dry-run", "--profile", "changed.toml")
     steps["export to .nq.gz"] = recon(folder, "export", "lives.nq.gz")
+    steps["export with sources"] = recon(folder, "export", "lives.nq.gz", "--with-sources")
+    # The simulator makes no scans, so there are no manifests.
+    for kind in (kind for kind in EXPORT_KINDS if kind != "iiif"):
+        steps[f"export --for {kind}"] = recon(folder, "export", "--for", kind, "exported", "--draft")
+    steps["tables, confidence 0.9"] = recon(folder, "export", "--for", "tables", "exported", "--min-confidence", 0.9)
+    steps["ledger backup"] = recon(folder, "ledger", "backup", "backup.sqlite")
+    steps["query migration"] = python(folder, "-m", "recon", "query", "migration")
     steps["find"] = recon(folder, "find", "Jan de Jong")
     one, other = (person["iri"] for person in steps["find"].answer[:2])
     steps |= {"show": recon(folder, "show", one), "explain": recon(folder, "explain", one, other)}
@@ -46,6 +55,7 @@ def measure(folder, with_disk):
     for run in range(2, RUNS + 1) if with_disk else ():
         recon(folder, "link", "--force")
         disk[run] = disk_used(folder / "store")
+    steps["withdraw"] = recon(folder, "withdraw", other)
     write_addition(folder, steps["load"].answer["sources"][0]["triples"])
     steps["load of 1% more"] = recon(folder, "load", "addition.nt")
     return steps, disk

@@ -13,7 +13,7 @@ HAGUE, SMITH = "https://places.example.org/hague", "https://jobs.example.org/smi
 TERMS = {
     "Den Haag": [("https://places.example.org/other", "=Haagse Beemden"), (HAGUE, "Den Haag")],
     "'s-Gravenhage": [(HAGUE, "Den Haag")],
-    "smid": [(SMITH, "smid")],
+    "Smid": [(SMITH, "smid")],
 }
 
 
