@@ -62,6 +62,11 @@ class Visit:
         return self.view.edition
 
     @property
+    def shown_edition(self) -> Edition:
+        """The one that this page was made from. A page that needed none does not wait for one."""
+        return (self._view or self.site.whole).edition
+
+    @property
     def published(self) -> Edition:
         """The tables as visitors see them, whoever asks."""
         return self.view.public_tables if self.reviewer else self.edition
