@@ -76,3 +76,16 @@ def understood(project, source=None):
     for observation, relation, relative in found.kin.iter_rows():
         rows[iris[observation]]["kin"].add((relation, rows[iris[relative]]["stated_name"]))
     return rows
+
+
+def tombstones(project):
+    query = "SELECT ?old ?new { ?old prov:invalidatedAtTime [] OPTIONAL { ?old dcterms:isReplacedBy ?new } }"
+    return dict(project.query(query).iter_rows())
+
+
+def check_uris(project, published):
+    """Each URI that was ever published is a person or a tombstone, and a tombstone leads straight to a person."""
+    persons, retired = set(memberships(project).values()), tombstones(project)
+    assert set(published) <= persons | retired.keys()
+    assert not persons & retired.keys() and set(retired.values()) <= {*persons, None}
+    return persons

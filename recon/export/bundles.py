@@ -7,7 +7,7 @@ import polars as pl
 from recon.config import Dataset
 from recon.export.description import DUMP
 from recon.export.folders import write_text
-from recon.export.spreadsheet import write_csv
+from recon.export.spreadsheet import save_csv
 from recon.ledger.generation import Generation
 from recon.normalise.lexicon import FEMALE
 from recon.queries import read_queries
@@ -71,13 +71,8 @@ def write_redirects(public: Generation, minter: Minter, former_bases: list[str],
             *(targets.filter(own).select("location", uri=person_iri(Minter(base))) for base in former_bases),
         ]
     )
-    with path.open("wb") as file:
-        write_csv(
-            rows.select(
-                "uri", pl.when(pl.col("location").is_null()).then(410).otherwise(301).alias("status"), "location"
-            ),
-            file,
-        )
+    status = pl.when(pl.col("location").is_null()).then(410).otherwise(301)
+    save_csv(rows.select("uri", status.alias("status"), "location"), path)
 
 
 def write_queries(public: Generation, folder: Path) -> None:

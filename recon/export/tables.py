@@ -6,8 +6,9 @@ import polars as pl
 
 from recon.config import read_toml
 from recon.data import DATA
-from recon.export.spreadsheet import write_csv
+from recon.export.spreadsheet import save_csv
 from recon.normalise.dates import YEAR, iso
+from recon.parquet import write_parquet
 from recon.rdf.terms import person_iri
 from recon.reconstruct.columns import ATTESTED, PART, STATED_NAME, by_sex, shown_score
 from recon.reconstruct.families import Tables, families, parents, weddings
@@ -42,14 +43,12 @@ def write_tables(tables: Tables, kin: pl.LazyFrame, minter: Minter, folder: Path
     folder.mkdir(exist_ok=True)
     for name, rows in found.items():
         rows = rows.select(*CODEBOOK[name]).with_columns(pl.selectors.integer().cast(pl.Int32))
-        with (folder / f"{name}.{extension}").open("wb") as file:
-            write_csv(rows, file) if extension == "csv" else rows.sink_parquet(file)
+        (save_csv if extension == "csv" else write_parquet)(rows, folder / f"{name}.{extension}")
         codebook += [
             (name, column, _TYPES.get(kind.base_type(), "integer"), CODEBOOK[name][column])
             for column, kind in rows.collect_schema().items()
         ]
-    with (folder / "codebook.csv").open("wb") as file:
-        write_csv(pl.DataFrame(codebook, ("table", "column", "type", "meaning"), orient="row"), file)
+    save_csv(pl.DataFrame(codebook, ("table", "column", "type", "meaning"), orient="row"), folder / "codebook.csv")
 
 
 def _persons(tables: Tables) -> pl.LazyFrame:

@@ -14,7 +14,7 @@ class Graphs:
     """An open store. It closes when it is dropped, so `close` drops it even if a traceback holds this object."""
 
     def __init__(self, store: Store) -> None:
-        self.store = store
+        self.store, self.has_edits = store, False
 
     def add(self, graph: str, chunks: Iterable[bytes]) -> None:
         """Bulk-loads N-Triples that recon wrote or has already checked."""
@@ -22,6 +22,7 @@ class Graphs:
         self.store.bulk_load(stream, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)  # type: ignore[arg-type]
 
     def replace_small(self, graph: str, triples: bytes) -> None:
+        self.has_edits = True
         self.store.remove_graph(NamedNode(graph))
         self.store.load(triples, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph))
 
@@ -39,6 +40,7 @@ class Graphs:
                 *self.store.quads_for_pattern(part, None, None, name),
                 *self.store.quads_for_pattern(None, None, part, name),
             ]
+        self.has_edits = True
         for quad in quads:
             self.store.remove(quad)
 
@@ -68,7 +70,9 @@ def building(folder: Path, base: Path | None) -> Iterator[Graphs]:
     graphs = Graphs(Store(str(folder)))
     try:
         yield graphs
-        graphs.store.flush()
+        # A bulk load is on disk already, and a flush after a large one waits for a compaction that closing discards.
+        if graphs.has_edits:
+            graphs.store.flush()
     finally:
         graphs.close()
 

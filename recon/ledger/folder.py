@@ -97,6 +97,14 @@ class StoreFolder:
     def sealed(self) -> list[Generation]:
         return [Generation(manifest.parent) for manifest in self._generations.glob(f"*/{MANIFEST}")]
 
+    def check_room(self, needed: float, work: str) -> None:
+        """Before the long work, so that it does not fail at its end."""
+        if needed > (free := shutil.disk_usage(self.path).free):
+            raise StoreError(
+                f"{work} needs about {needed / 1e6:,.0f} MB in {self.path}, and {free / 1e6:,.0f} MB is free. "
+                "Make room, or name another disk with --store. The last result is as it was."
+            )
+
     def new_generation(self) -> Generation:
         numbers = (int(folder.name) for folder in self._generations.glob("[0-9]*"))
         folder = self._generations / str(max(numbers, default=0) + 1)

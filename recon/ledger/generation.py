@@ -13,6 +13,7 @@ from typing import Any
 import polars as pl
 
 from recon.errors import StoreError
+from recon.parquet import write_parquet
 from recon.vocab import source_graph
 
 MANIFEST, READERS_LOCK = "manifest.json", "readers.lock"
@@ -84,7 +85,7 @@ class Generation:
         return (self.folder / f"{name}.parquet").exists()
 
     def write_table(self, name: str, table: pl.DataFrame) -> None:
-        table.write_parquet(self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
+        write_parquet(table, self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
 
     def share_tables(self, other: Generation, but: Container[str]) -> None:
         """Through hard links. The tables named in `but` are left to be written."""

@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from recon.normalise.distinct import number_distinct
+from recon.parquet import write_parquet
 
 _SCHEMA: dict[str, Any] = {"node": pl.UInt32, "target": pl.UInt32, "text": pl.String}
 
@@ -34,11 +35,10 @@ class Statements:
         )
 
     def write(self, folder: Path) -> None:
-        self.nodes.to_frame("node").write_parquet(folder / "nodes.parquet", compression="lz4")
+        write_parquet(self.nodes.to_frame("node"), folder / "nodes.parquet", compression="lz4")
         rows = [frame.with_columns(field=pl.lit(name, pl.Categorical)) for name, frame in self.fields.items()]
-        pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows]).write_parquet(
-            folder / "rows.parquet", compression="lz4"
-        )
+        table = pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows])
+        write_parquet(table, folder / "rows.parquet", compression="lz4")
 
     @classmethod
     def union(cls, parts: Sequence[Statements]) -> Statements:

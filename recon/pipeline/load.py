@@ -28,6 +28,7 @@ from recon.vocab import SOURCES_GRAPH, shorten
 
 # Compacting rewrites the whole store, which a small addition does not repay.
 _SHARE_WORTH_COMPACTING = 0.2
+_BYTES_PER_TRIPLE = 300
 
 
 def load(
@@ -124,6 +125,7 @@ def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[s
     if base and not all(source in sources for source in base.sources):
         base = None
     missing = [source for source in sources if not base or source not in base.sources]
+    folder.check_room(_BYTES_PER_TRIPLE * sum(source.summary["triples"] for source in missing), "Storing this")
     generation = folder.new_generation()
     with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
         for number, source in enumerate(missing):

@@ -18,7 +18,7 @@ from recon.export.files import write_graphs
 from recon.export.folders import write_checksums, write_readme, write_text
 from recon.export.gedcom import write_gedcom
 from recon.export.iiif import MEMBER_COLUMNS, manifests
-from recon.export.spreadsheet import write_csv
+from recon.export.spreadsheet import save_csv
 from recon.export.tables import write_tables
 from recon.graph.store import convert, opened
 from recon.ledger.bases import published_bases
@@ -107,7 +107,7 @@ class Packer:
     def enrichments(self, folder: Path) -> str:
         for graph in enrichment_graphs(self.public, self.minter):
             self.statements += write_graphs(folder / f"{graph[0].rpartition('/')[2]}.nq.gz", [graph])
-        _csv(likely_errors(self.public, self.minter), folder / "likely_errors.csv")
+        save_csv(likely_errors(self.public, self.minter), folder / "likely_errors.csv")
         return "Inferred genders and years of the observations, and values that a person's other records contradict."
 
     def feeds(self, folder: Path) -> str:
@@ -145,7 +145,7 @@ class Packer:
             {"base_iri": self.minter.base, "sources": sources, "profile": json.loads(run["settings"])},
         )
         write_text(data / "reports/quality.html", quality_page(self.public.whole, self.settings.threads))
-        _csv(likely_errors(self.public, self.minter), data / "reports/likely_errors.csv")
+        save_csv(likely_errors(self.public, self.minter), data / "reports/likely_errors.csv")
         self._ledger(data / "ledger")
         write_crate(data, _IN_A_BAG, run, self.minter, self.settings.dataset)
         return "A BagIt package. data/ro-crate-metadata.json describes each file."
@@ -156,14 +156,14 @@ class Packer:
         write_json(folder / "runs.json", [{name: run[name] for name in _OF_A_RUN} for run in runs])
         self._redirects(folder / "redirects.csv")
         activity = self.public.table("activity").select("when", "run", "type", person=person_iri(self.minter))
-        _csv(activity, folder / "activity.csv")
+        save_csv(activity, folder / "activity.csv")
         shown = self.public.table("observations").select("iri").collect()["iri"]
         log = read_log(self.ledger).filter(~pl.col("is_undone"), pl.col("undoes").is_null())
         hidden = (
             log.select("id", iri=pl.concat_list("a", "b")).explode("iri").filter(~pl.col("iri").is_in(shown.implode()))
         )
         log = log.join(hidden, on="id", how="anti", maintain_order="left")
-        _csv(log.select("id", "verdict", pl.col("a", "b").list.join(" "), "when"), folder / "verdicts.csv")
+        save_csv(log.select("id", "verdict", pl.col("a", "b").list.join(" "), "when"), folder / "verdicts.csv")
 
     def _redirects(self, path: Path) -> None:
         former = [base for base in published_bases(self.ledger) if base != self.minter.base]
@@ -187,8 +187,3 @@ class Packer:
             seal_bag(folder, self.public.run, self.minter, dataset)
         else:
             write_checksums(folder)
-
-
-def _csv(table: pl.DataFrame | pl.LazyFrame, path: Path) -> None:
-    with path.open("wb") as file:
-        write_csv(table, file)

@@ -38,6 +38,7 @@ from recon.vocab import Minter
 
 MOST_RETIRED_UNASKED = 0.05
 MOST_CONFLICTS_LISTED = 10
+_BYTES_PER_OBSERVATION = 3000
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def publish(run: Run, join: Callable[[], Joined], dry_run: bool, confirmed: bool
     """Takes a function, so that the joined tables can be freed before the graphs are written."""
     if not dry_run:
         check_base(run.folder.ledger, run.settings.base_iri, confirmed)
+        observations = sum(source.summary["observations"] for source in run.loaded.records)
+        run.folder.check_room(_BYTES_PER_OBSERVATION * observations, "The result")
     settings, stages, summary, joined = run.settings, run.stages, run.summary, join()
     with ThreadPoolExecutor(1) as aside:
         if not dry_run:

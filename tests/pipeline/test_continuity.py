@@ -6,14 +6,9 @@ from recon import ConfirmationNeeded, InputError, Project, StoreError
 from tests.archive import HEADER
 from tests.families import two_aaltjes
 from tests.publishing import BASE, ready
-from tests.results import memberships
+from tests.results import memberships, tombstones
 
 THEIRS = "http://Old.example.org/id/reconstructie-"
-
-
-def tombstones(project):
-    query = "SELECT ?old ?new { ?old prov:invalidatedAtTime [] OPTIONAL { ?old dcterms:isReplacedBy ?new } }"
-    return dict(project.query(query).iter_rows())
 
 
 @pytest.mark.parametrize(("kind", "base"), [("qlever", BASE), ("bagit", "https://new.example.org/")])

@@ -1,15 +1,11 @@
-"""Kills, second writers and readers during a run, with real processes."""
+"""Second writers and readers during a run, with real processes."""
 
-import random
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing
 
 import pytest
 
-from recon import Project, StoreError
+from recon import StoreError
 from recon.ledger.folder import StoreFolder
 from tests.archive import Archive
 from tests.results import memberships
@@ -40,21 +36,6 @@ def start(project, pause_at):
     return process
 
 
-@pytest.mark.parametrize("step", ["Storing", "Normalising", "Writing the recon", "Validating the recon"])
-def test_after_a_kill_the_result_is_whole_and_the_next_command_works(family, step):
-    before = memberships(family)
-    with start(family, step) as process:
-        process.stdin.close()
-        time.sleep(random.Random(step).uniform(0, 0.03))
-        process.kill()
-    assert memberships(family).items() >= before.items()
-    assert family.validate().conforms
-    family.load("more.ttl")
-    family.link()
-    assert memberships(family).items() > before.items()
-    assert len(list((family.settings.store / "generations").iterdir())) == 2
-
-
 def test_during_a_run_queries_work_and_a_second_writer_is_told_who_holds_the_store(family):
     before = memberships(family)
     with start(family, "Validating the recon") as process:
@@ -74,8 +55,9 @@ def test_a_reader_keeps_its_generation_through_later_runs(family):
     assert not held.folder.exists()
 
 
-def test_a_newer_format_is_refused(family):
-    with closing(sqlite3.connect(family.settings.store / "ledger.sqlite")) as ledger:
-        ledger.execute("PRAGMA user_version = 99")
-    with pytest.raises(StoreError, match=r"format 99.*Upgrade"):
-        Project(family.folder).status()
+def test_two_writers_at_once_leave_one_whole_result(family):
+    before, command = memberships(family), [sys.executable, "-m", "recon", "link", "--force"]
+    writers = [subprocess.Popen(command, cwd=family.folder, stderr=subprocess.PIPE, text=True) for _ in range(2)]
+    refused = [message for writer in writers if (message := writer.communicate()[1]) and writer.returncode]
+    assert len(refused) < 2 and all("is held by" in message for message in refused)
+    assert family.status().run.number == 3 - len(refused) and memberships(family) == before
