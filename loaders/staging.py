@@ -6,6 +6,8 @@ from pathlib import Path
 
 import polars as pl
 
+from recon.parquet import write_parquet
+
 ROWS_AT_ONCE = 20_000
 _MOST_PARTS = 512
 
@@ -17,7 +19,7 @@ class Stage:
 
     def add(self, rows: pl.DataFrame) -> None:
         self._files.append(self._folder / f"{len(self._files)}.parquet")
-        rows.write_parquet(self._files[-1], compression="lz4", statistics=False)
+        write_parquet(rows, self._files[-1], compression="lz4", statistics=False)
         self.height += rows.height
 
     def batches(self) -> Iterator[pl.DataFrame]:
