@@ -169,7 +169,7 @@ def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
 
 def locate_profile(profile: str, folder: Path) -> str:
     """The name of a shipped profile as it is, and a profile file as an absolute path."""
-    return str(folder / profile) if profile.endswith(".toml") else profile
+    return str(folder / profile) if profile.lower().endswith(".toml") else profile
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -199,7 +199,7 @@ def _is_source_table(entry: Any) -> bool:
 def _dataset_problem(table: Any) -> str | None:
     names = [field.name for field in fields(Dataset)]
     for key, value in table.items() if isinstance(table, dict) else [("", None)]:
-        if key not in names or not isinstance(value, str) or not "".join(value.split()).isprintable():
+        if key not in names or not isinstance(value, str) or re.search(r"[\0-\b\x0b-\x1f]", value):
             return f"`[dataset]` is a table of {', '.join(names)}, each text in quotes" + (
                 f"; see `{key}`" if key else ""
             )

@@ -105,7 +105,7 @@ def profile_of(run: Mapping[str, Any]) -> Profile:
 def read_profile(name: str) -> Profile:
     """A shipped profile by name, or a file, which states only what differs from the profile that it `extends`."""
     shipped = {path.stem: path for path in sorted(PROFILES.glob("*.toml"))}
-    if not name.endswith(".toml") and name not in shipped:
+    if not name.lower().endswith(".toml") and name not in shipped:
         raise SettingsError(f"There is no profile {name!r}. Name {' or '.join(shipped)}, or a .toml file.")
     path = shipped.get(name, Path(name))
     values = read_toml(path)

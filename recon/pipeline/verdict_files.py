@@ -17,6 +17,7 @@ from recon.ledger.generation import Generation
 from recon.ledger.verdicts import ANSWERS, SYNONYMS, UNDO, Entry, append, read_log
 from recon.loaders.small_files import Fields, unguarded
 from recon.loaders.verdicts import read_annotations, read_verdict_table
+from recon.normalise.dates import parse_date
 from recon.pipeline.decide import MOST_PER_SIDE, checked_name, checked_note, disjoint, surest_first
 from recon.pipeline.lookup import bare
 from recon.pipeline.stages import TIME_FORMAT, now
@@ -135,10 +136,18 @@ def _id(text: str) -> str:
         return str(uuid.uuid5(uuid.NAMESPACE_URL, ascii(text)))
 
 
+def _as_iso(text: str) -> str:
+    """A whole date in another spelling, unless its day could be its month."""
+    numbers = re.fullmatch(r"(\d\d?)[-/.](\d\d?)[-/.]\d{4}", text)
+    if ":" in text or (numbers and int(numbers[1]) <= 12 and int(numbers[1]) != int(numbers[2])):
+        return text.upper()
+    return str(parse_date(text) or text)
+
+
 def _time(text: str) -> str:
     """A time without a zone is taken as UTC."""
     try:
-        time = datetime.fromisoformat(text.upper()) if text else None
+        time = datetime.fromisoformat(_as_iso(text)) if text else None
         return time.replace(tzinfo=time.tzinfo or UTC).astimezone(UTC).strftime(TIME_FORMAT) if time else ""
     except (ValueError, OverflowError) as error:
         raise InputError(

@@ -71,3 +71,14 @@ def test_a_bad_file_adds_nothing(family, name, content, message):
     with pytest.raises(InputError, match=message):
         family.import_verdicts(name)
     assert not family.verdicts()
+
+
+def test_a_date_may_be_spelled_in_any_way_that_is_not_ambiguous(family):
+    pair = "https://example.org/archive/b1851-child,https://example.org/archive/m1875-bride"
+    rows = "".join(f"unsure,{pair},{when},{when}\n" for when in ("14/03/2026", "14 Mar 2026", "2026/03/14"))
+    (family.folder / "dated.csv").write_text(f"verdict,a,b,when,note\n{rows}")
+    family.import_verdicts("dated.csv")
+    assert [each.when for each in family.verdicts()] == ["2026-03-14T00:00:00Z"] * 3
+    (family.folder / "dated.csv").write_text(f"verdict,a,b,when\nunsure,{pair},02/03/2026\n")
+    with pytest.raises(InputError, match="no ISO date"):
+        family.import_verdicts("dated.csv")
