@@ -47,16 +47,20 @@ def scratch_beside(path: Path) -> Iterator[Path]:
     """A hidden folder, locked while it is in use. Those that a killed export left are cleared."""
     path.parent.mkdir(parents=True, exist_ok=True)
     for left in path.parent.glob(f".{glob.escape(path.name)}.*.partial"):
-        with suppress(OSError), (left / "lock").open("rb") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with suppress(OSError), _locked(left):
             shutil.rmtree(left)
-    with (
-        tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as scratch,
-        Path(scratch, "unlocked").open("wb") as held,
-    ):
-        fcntl.flock(held, fcntl.LOCK_EX)
-        Path(scratch, "unlocked").rename(Path(scratch, "lock"))
+    with tempfile.TemporaryDirectory(".partial", f".{path.name}.", path.parent) as scratch, _locked(Path(scratch)):
         yield Path(scratch)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def write_graphs(path: Path, graphs: Iterable[Graph]) -> int:

@@ -6,41 +6,32 @@ from typing import Any
 import polars as pl
 
 from recon.config import Dataset
-from recon.graph.documents import images
-from recon.graph.store import Graphs
 from recon.rdf.terms import person_iri
 from recon.reconstruct.columns import ATTESTED, STATED_NAME
 from recon.reports import Row
 from recon.vocab import Minter
 
 MANIFEST = "iiif/{}/manifest.json"
-MEMBER_COLUMNS = (
-    "person",
-    "iri",
-    "is_shared",
-    "first_day",
-    "last_day",
-    "source_title",
-    "stated_name",
-    "stated_given",
-    "stated_family",
-)
 # A canvas needs a size. Few sources state one, and recon fetches nothing.
 _UPRIGHT_PAGE = {"width": 2100, "height": 2970}
 
 
-def manifests(
-    persons: pl.DataFrame, members: pl.DataFrame, graphs: Graphs, minter: Minter, dataset: Dataset
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """The path and manifest of each person who has a scan that shows nobody hidden."""
-    members = members.filter(~pl.col("is_shared"))
-    scans = images(graphs.store, members["iri"].to_list()).filter(pl.col("image").str.contains(r"(?i)^https?://[^\s/]"))
+def public_scans(members: pl.LazyFrame, images: pl.DataFrame) -> pl.DataFrame:
+    """Per person, the images that show nobody hidden."""
     label = pl.concat_str(ATTESTED, pl.coalesce("source_title", STATED_NAME), separator=": ", ignore_nulls=True)
-    scans = scans.join(members, on="iri").sort("first_day", "image", "iri", "width", "height", nulls_last=True)
+    members = members.filter(~pl.col("is_shared")).select("person", "iri", "first_day", label=label)
+    scans = images.lazy().filter(pl.col("image").str.contains(r"(?i)^https?://[^\s/]")).join(members, on="iri")
+    scans = scans.sort("first_day", "image", "iri", "width", "height", nulls_last=True)
     scans = scans.unique(["person", "image"], keep="first", maintain_order=True)
-    canvases = scans.group_by("person").agg(scans=pl.struct("image", "width", "height", label=label))
+    return scans.group_by("person").agg(scans=pl.struct("image", "width", "height", "label")).collect()
+
+
+def manifests(
+    persons: pl.DataFrame, scans: pl.DataFrame, minter: Minter, dataset: Dataset
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The path and manifest of each of `persons` who has `scans`."""
     for person in (
-        persons.select("person", "id", "name", iri=person_iri(minter)).join(canvases, on="person").iter_rows(named=True)
+        persons.select("person", "id", "name", iri=person_iri(minter)).join(scans, on="person").iter_rows(named=True)
     ):
         path = MANIFEST.format(person["id"])
         yield path, _manifest(minter.base + path, person, dataset)

@@ -1,5 +1,6 @@
 """What a web page asks of the store: the triples about one resource, and the links of some sources."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -36,16 +37,19 @@ def source_links(store: Store, observations: Sequence[str]) -> dict[tuple[str, s
     return found
 
 
-def images(store: Store, observations: Sequence[str]) -> pl.DataFrame:
-    """Rows of an observation's iri, and the image, width and height of a scan."""
+def images(store: Store, observations: Sequence[str] | None) -> pl.DataFrame:
+    """Rows of an observation's iri, and the image, width and height of a scan. None stands for all."""
     terms = terms_of(_about(store, "images", observations))
     values = terms.select(pl.coalesce(node(pl.col(name)), text(pl.col(name))).alias(name) for name in terms.columns)
     return values.rename({"observation": "iri"}).with_columns(pl.col("width", "height").cast(pl.UInt32, strict=False))
 
 
-def _about(store: Store, query: str, observations: Sequence[str]) -> QuerySolutions:
-    values = " ".join(str(NamedNode(iri)) for iri in observations)
-    rows = store.query(_QUERIES[query].replace("{ }", f"{{ {values} }}"), use_default_graph_as_union=True)
+def _about(store: Store, name: str, observations: Sequence[str] | None) -> QuerySolutions:
+    if observations is None:
+        query = re.sub(r"VALUES .*", "", _QUERIES[name])
+    else:
+        query = _QUERIES[name].replace("{ }", f"{{ {' '.join(str(NamedNode(iri)) for iri in observations)} }}")
+    rows = store.query(query, use_default_graph_as_union=True)
     assert isinstance(rows, QuerySolutions)
     return rows
 

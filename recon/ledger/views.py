@@ -37,9 +37,10 @@ class Discreet(Generation):
 
     def table(self, name: str) -> pl.LazyFrame:
         table = self.whole.table(name)
-        for column in _PERSONS_IN.get(name, ()) if len(self.hidden_persons) else ():
-            table = table.filter(~pl.col(column).is_in(self.hidden_persons.implode()).fill_null(False))
-        return table
+        if name not in _PERSONS_IN or self.hidden_persons.is_empty():
+            return table
+        persons = pl.selectors.by_name(_PERSONS_IN[name], require_all=False)
+        return table.filter(~pl.any_horizontal(persons.is_in(self.hidden_persons.implode())).fill_null(False))
 
 
 class Public(Discreet):

@@ -17,9 +17,10 @@ from recon.export.enrichments import enrichment_graphs, likely_errors
 from recon.export.files import write_graphs
 from recon.export.folders import write_checksums, write_readme, write_text
 from recon.export.gedcom import write_gedcom
-from recon.export.iiif import MEMBER_COLUMNS, manifests
+from recon.export.iiif import manifests, public_scans
 from recon.export.spreadsheet import save_csv
 from recon.export.tables import write_tables
+from recon.graph.documents import images
 from recon.graph.store import convert, opened
 from recon.ledger.bases import published_bases
 from recon.ledger.database import Ledger
@@ -32,7 +33,6 @@ from recon.reconstruct.confident import confident_tables
 from recon.reconstruct.families import Tables
 from recon.vocab import Minter
 
-_PERSONS_AT_ONCE = 2000
 # The other entries of a run's summary may name anyone.
 _OF_A_RUN = (
     "number",
@@ -119,17 +119,11 @@ class Packer:
         return f"Serve these files below {self.minter.base}"
 
     def iiif(self, folder: Path) -> str:
-        members = self.public.table("observations").select(MEMBER_COLUMNS).collect()
         with opened(self.public.graphs) as graphs:
-            for persons in (
-                self.public.table("persons")
-                .select("person", "id", "adopted", "name")
-                .collect()
-                .iter_slices(_PERSONS_AT_ONCE)
-            ):
-                theirs = members.filter(pl.col("person").is_between(persons["person"][0], persons["person"][-1]))
-                for path, manifest in manifests(persons, theirs, graphs, self.minter, self.settings.dataset):
-                    write_text(folder / path, json.dumps(manifest))
+            scans = public_scans(self.public.table("observations"), images(graphs.store, None))
+        persons = self.public.table("persons").select("person", "id", "adopted", "name").collect()
+        for path, manifest in manifests(persons, scans, self.minter, self.settings.dataset):
+            write_text(folder / path, json.dumps(manifest))
         if not any(folder.iterdir()):
             raise StoreError("No record that may be published has the address of an image, so there are no manifests.")
         return f"Serve these files below {self.minter.base}, with CORS."

@@ -10,7 +10,8 @@ import jinja2
 from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from recon.export.iiif import manifests
+from recon.export.iiif import manifests, public_scans
+from recon.graph.documents import images
 from recon.ledger.reviewers import reviewer_of
 from recon.pipeline.edition import Edition
 from recon.reports import Row
@@ -75,7 +76,8 @@ class Visit:
         """Of the person with that id, if they have scans that may be published."""
         persons, minter = self.published.rows("persons", "id", [name]), Minter(self.published.run["base_iri"])
         members = self.published.rows("observations", "person", persons["person"])
-        found = manifests(persons, members, self.view.graphs, minter, self.site.settings.dataset)
+        scans = public_scans(members.lazy(), images(self.view.graphs.store, members["iri"].to_list()))
+        found = manifests(persons, scans, minter, self.site.settings.dataset)
         return next((manifest for _, manifest in found), None)
 
     @property

@@ -72,12 +72,14 @@ def test_a_life_shows_the_source_of_each_value_and_what_disagrees(archive, link,
 def test_every_link_of_every_page_works_in_dutch(family, site, profile):
     family.link(profile=profile, yes=True)
     family.decide("unsure", f"{ARCHIVE}b1849-child", f"{ARCHIVE}m1875-bride")
+    family.decide("unsure", f"{ARCHIVE}m1875-groom", f"{ARCHIVE}m1875-bride")
+    gone = family.withdraw(f"{ARCHIVE}m1875-groom")[0]["iri"].rpartition("/")[2]
     client, seen = site(family), ["/"]
     for address in seen:
         page = client.get(
             address, headers={"Accept": "text/html", "Accept-Language": "nl-NL,en"}, follow_redirects=True
         )
-        assert page.status_code == 200, address
+        assert page.status_code == (410 if gone in address else 200), address
         assert '<html lang="en"' not in page.text
         links = map(html.unescape, re.findall(r'(?:href|src)="(/[^"#]*)', page.text))
         seen += {link for link in links if not link.startswith("/language")} - set(seen)
