@@ -30,14 +30,14 @@ def write_crate(
     """`meanings` describes each file, or the folder that it is in."""
     files = [
         {
-            "@id": (name := path.relative_to(payload).as_posix()),
+            "@id": name,
             "@type": "File",
-            "name": path.name,
+            "name": (path := payload / name).name,
             "description": meanings.get(name) or meanings[path.parent.name],
             "encodingFormat": _MEDIA_TYPES[path.suffix],
             "contentSize": str(path.stat().st_size),
         }
-        for path in files_in(payload)
+        for name in files_in(payload)
     ]
     publisher, agent = {"@id": dataset.publisher_url or "#publisher"}, {"@id": minter.agent(run["version"])}
     root = {
@@ -76,17 +76,17 @@ def write_crate(
 
 def seal_bag(folder: Path, run: Mapping[str, Any], minter: Minter, dataset: Dataset) -> None:
     """The date is that of the run, so that bagging one result twice gives the same bytes."""
-    payload = files_in(folder / "data")
+    payload = [f"data/{name}" for name in files_in(folder / "data")]
     info = {
         "Bag-Software-Agent": f"recon {run['version']}",
         "Bagging-Date": run["ended_at"][:10],
         "Contact-Email": dataset.email,
         "External-Description": dataset.name,
         "External-Identifier": minter.dataset,
-        "Payload-Oxum": f"{sum(path.stat().st_size for path in payload)}.{len(payload)}",
+        "Payload-Oxum": f"{sum((folder / name).stat().st_size for name in payload)}.{len(payload)}",
         "Source-Organization": dataset.publisher,
     }
     write_text(folder / "bagit.txt", "BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
     write_text(folder / "bag-info.txt", "".join(f"{name}: {value}\n" for name, value in info.items() if value))
     write_text(folder / BAG_MANIFESTS[0], checksums(folder, payload, "sha512"))
-    write_text(folder / BAG_MANIFESTS[1], checksums(folder, sorted(filter(Path.is_file, folder.iterdir())), "sha512"))
+    write_text(folder / BAG_MANIFESTS[1], checksums(folder, sorted({*files_in(folder)} - {*payload}), "sha512"))

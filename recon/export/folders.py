@@ -13,18 +13,20 @@ README, CHECKSUMS, SIGNATURE = "README.txt", "SHA256SUMS", "Exported by recon."
 BAG_MANIFESTS = ("manifest-sha512.txt", "tagmanifest-sha512.txt")
 
 
-def files_in(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if not path.is_dir())
+def files_in(folder: Path) -> list[str]:
+    """Their paths within it, as text: there may be one for every person."""
+    within = ((parent.relative_to(folder).as_posix(), names) for parent, _, names in folder.walk())
+    return sorted(name if parent == "." else f"{parent}/{name}" for parent, names in within for name in names)
 
 
-def checksums(folder: Path, files: Iterable[Path], algorithm: str) -> str:
+def checksums(folder: Path, names: Iterable[str], algorithm: str) -> str:
     """In the form of sha256sum, which is also that of BagIt."""
 
-    def line(path: Path) -> str:
-        with path.open("rb") as file:
-            return f"{hashlib.file_digest(file, algorithm).hexdigest()}  {path.relative_to(folder).as_posix()}\n"
+    def line(name: str) -> str:
+        with (folder / name).open("rb", buffering=0) as file:
+            return f"{hashlib.file_digest(file, algorithm).hexdigest()}  {name}\n"
 
-    return "".join(map(line, files))
+    return "".join(map(line, names))
 
 
 def write_text(path: Path, text: str) -> None:
@@ -57,17 +59,17 @@ def replacing_folder(path: Path) -> Iterator[Path]:
 def _check_holds_only_an_export(path: Path) -> None:
     if path.is_file() or Path.cwd().is_relative_to(path):
         raise InputError(f"{path} is a file, or holds the current folder. Name a new folder for this export.")
-    if not (files := files_in(path)):
+    if not (names := files_in(path)):
         return
-    lists = [path / name for name in (CHECKSUMS, *BAG_MANIFESTS) if (path / name).is_file()]
-    is_ours = (path / README).is_file() and (path / README).read_bytes().startswith(SIGNATURE.encode())
-    written = (
-        {line for each in lists for line in each.read_text("utf-8", "replace").splitlines(True)} if is_ours else set()
-    )
-    algorithm = "sha256" if path / CHECKSUMS in lists else "sha512"
-    for file in files:
-        if not is_ours or not (file in lists or (file.is_file() and checksums(path, [file], algorithm) in written)):
+    lists = [name for name in (CHECKSUMS, *BAG_MANIFESTS) if name in names]
+    is_ours = README in names and (path / README).read_bytes().startswith(SIGNATURE.encode())
+    written = {line for name in lists for line in (path / name).read_text("utf-8", "replace").splitlines(True)}
+    algorithm = "sha256" if CHECKSUMS in lists else "sha512"
+    for name in names:
+        if not is_ours or not (
+            name in lists or ((path / name).is_file() and checksums(path, [name], algorithm) in written)
+        ):
             raise InputError(
-                f"{file} is not as an earlier export left it, and recon overwrites nothing else. "
+                f"{path / name} is not as an earlier export left it, and recon overwrites nothing else. "
                 "Name a new folder, or empty this one."
             )

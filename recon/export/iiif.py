@@ -11,7 +11,7 @@ from recon.reconstruct.columns import ATTESTED, STATED_NAME
 from recon.reports import Row
 from recon.vocab import Minter
 
-MANIFEST = "iiif/{}/manifest.json"
+MANIFEST = "iiif/{}.json"
 # A canvas needs a size. Few sources state one, and recon fetches nothing.
 _UPRIGHT_PAGE = {"width": 2100, "height": 2970}
 
@@ -39,7 +39,7 @@ def manifests(
 
 def _manifest(address: str, person: Row, dataset: Dataset) -> dict[str, Any]:
     """It states no rights, since the licence of the reconstructions is not that of the scans."""
-    label, folder = {"none": [person["name"]]}, address.rpartition("/")[0]
+    label, folder = {"none": [person["name"]]}, address.removesuffix(".json")
     return {
         "@context": "http://iiif.io/api/presentation/3/context.json",
         "id": address,

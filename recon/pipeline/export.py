@@ -48,7 +48,7 @@ def export(settings: Settings, path: Path, kind: str, options: ExportOptions) ->
             packer = Packer(public, minter, settings, StoreFolder(settings.store).ledger, options)
             with replacing_folder(path) as folder:
                 packer.pack(kind, folder)
-                files = [file.relative_to(folder).as_posix() for file in files_in(folder)]
+                files = files_in(folder)
             statements = packer.statements
         elif options.tombstones:
             statements = write_graphs(path, [tombstone_graph(public, minter)])

@@ -17,10 +17,10 @@ from recon.export.enrichments import enrichment_graphs, likely_errors
 from recon.export.files import write_graphs
 from recon.export.folders import write_checksums, write_readme, write_text
 from recon.export.gedcom import write_gedcom
-from recon.export.iiif import manifests, public_scans
+from recon.export.iiif import MANIFEST, manifests, public_scans
 from recon.export.spreadsheet import save_csv
 from recon.export.tables import write_tables
-from recon.graph.documents import images
+from recon.graph.images import images
 from recon.graph.store import convert, opened
 from recon.ledger.bases import published_bases
 from recon.ledger.database import Ledger
@@ -122,10 +122,11 @@ class Packer:
         with opened(self.public.graphs) as graphs:
             scans = public_scans(self.public.table("observations"), images(graphs.store, None))
         persons = self.public.table("persons").select("person", "id", "adopted", "name").collect()
-        for path, manifest in manifests(persons, scans, self.minter, self.settings.dataset):
-            write_text(folder / path, json.dumps(manifest))
-        if not any(folder.iterdir()):
+        if scans.is_empty():
             raise StoreError("No record that may be published has the address of an image, so there are no manifests.")
+        (folder / MANIFEST).parent.mkdir()
+        for path, manifest in manifests(persons, scans, self.minter, self.settings.dataset):
+            (folder / path).write_bytes(json.dumps(manifest).encode())
         return f"Serve these files below {self.minter.base}, with CORS."
 
     def bagit(self, folder: Path) -> str:

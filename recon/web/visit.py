@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from recon.export.iiif import manifests, public_scans
-from recon.graph.documents import images
+from recon.graph.images import images
 from recon.ledger.reviewers import reviewer_of
 from recon.pipeline.edition import Edition
 from recon.reports import Row

@@ -12,7 +12,7 @@ from tests.publishing import add_scan, ready
 
 
 def content(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folders.files_in(folder)}
+    return {name: (folder / name).read_bytes() for name in folders.files_in(folder)}
 
 
 def test_every_export_is_reproducible_and_replaces_itself(archive, link, project):

@@ -38,7 +38,7 @@ def every_page(client, persons):
             f"/doc/person/{name}",
             f"/doc/person/{name}.ttl",
             f"/api/persons/{name}",
-            f"/iiif/{name}/manifest.json",
+            f"/iiif/{name}.json",
         ]
     pages = {path: client.get(path).text for path in paths}
     return pages | {"sparql": client.get("/sparql", params={"query": "SELECT * { ?s ?p ?o }"}).text}
@@ -135,20 +135,17 @@ def test_a_person_with_scans_has_a_manifest(archive, link, project, site):
     add_scan(archive, family.second.child, "b.jpg", "; sdo:width 800 ; sdo:height 600")
     link(archive)
     client, person = site(project, public=True), project.show(family.old.deceased).person["id"]
-    answer = client.get(f"/iiif/{person}/manifest.json", headers={"Origin": "https://viewer.example.org"})
+    answer = client.get(f"/iiif/{person}.json", headers={"Origin": "https://viewer.example.org"})
     canvases = answer.json()["items"]
     assert [canvas["items"][0]["items"][0]["body"]["id"][-5:] for canvas in canvases] == ["b.jpg", "a.jpg"]
     assert (canvases[0]["width"], canvases[0]["label"]) == (800, {"none": ["1851-06-21: Geboorteakte"]})
     assert (
         answer.headers["access-control-allow-origin"] == "*"
-        and "manifest.json" in client.get(f"/doc/person/{person}").text
+        and f"/iiif/{person}.json" in client.get(f"/doc/person/{person}").text
     )
-    assert (
-        client.get(f"/iiif/{memberships(project)[family.first.child].rpartition('/')[2]}/manifest.json").status_code
-        == 404
-    )
+    assert client.get(f"/iiif/{memberships(project)[family.first.child].rpartition('/')[2]}.json").status_code == 404
     project.export("iiif", "iiif")
-    assert json.loads((project.folder / f"iiif/iiif/{person}/manifest.json").read_text()) == answer.json()
+    assert json.loads((project.folder / f"iiif/iiif/{person}.json").read_text()) == answer.json()
 
 
 def test_a_public_server_asks_for_the_licence_before_it_describes_the_dataset(family, site):
