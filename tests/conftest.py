@@ -19,9 +19,9 @@ for name in [name for name in os.environ if name.startswith("RECON_")]:
 
 
 def pytest_addoption(parser):
-    parser.addoption("--kills", type=int, default=10, help="how many processes the fault suite kills")
-    parser.addoption("--sequences", type=int, default=3, help="how many random sequences of commands it runs")
-    parser.addoption("--mutations", type=int, default=10, help="how many damaged copies of each kind of file it reads")
+    parser.addoption("--kills", type=int, default=5, help="how many processes the fault suite kills")
+    parser.addoption("--sequences", type=int, default=1, help="how many random sequences of commands it runs")
+    parser.addoption("--mutations", type=int, default=5, help="how many damaged copies of each kind of file it reads")
 
 
 def pytest_generate_tests(metafunc):

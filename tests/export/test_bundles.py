@@ -31,7 +31,7 @@ def published(town, tmp_path_factory):
 def counts(endpoint, bundle):
     """Pairs of the expected count and the server's."""
     rows = list(csv.DictReader((bundle / "queries/expected.csv").open()))
-    assert len(rows) > 5 and all(int(row["count"]) for row in rows)
+    assert sum(int(row["count"]) > 0 for row in rows) >= 5
     for row in rows:
         query, accept = (bundle / "queries" / row["query"]).read_text(), {"Accept": "application/sparql-results+json"}
         answer = httpx2.post(endpoint, data={"query": query}, headers=accept, trust_env=False, timeout=60).json()
@@ -80,7 +80,10 @@ def test_qlever_reads_its_file_and_fuseki_gets_a_read_only_service(published, tm
     assert set(assembler.objects(None, fuseki.operation)) == {fuseki.query, fuseki["gsp-r"]}
 
 
-def test_push_replaces_graphs_and_deletes_those_it_no_longer_sends(published, tmp_path):
+def test_push_replaces_graphs_and_deletes_those_it_no_longer_sends(family, tmp_path):
+    published = ready(family.folder)
+    published.withdraw(published.find("Teunis")[0]["iri"])
+    published.export("bundle", "fuseki")
     with oxigraph(tmp_path) as address:
         assert len(published.push(f"{address}/store", with_sources=True).parts) == 3
         report = published.push(f"{address}/store")

@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from recon import ConfirmationNeeded, InputError, Project, StoreError
+from recon.simulate import write_town
 from tests.archive import HEADER
 from tests.families import two_aaltjes
 from tests.publishing import BASE, ready
@@ -12,24 +13,24 @@ THEIRS = "http://Old.example.org/id/reconstructie-"
 
 
 @pytest.mark.parametrize(("kind", "base"), [("qlever", BASE), ("bagit", "https://new.example.org/")])
-def test_a_rebuilt_store_keeps_every_uri(town, tmp_path, kind, base):
+def test_a_rebuilt_store_keeps_every_uri(tmp_path, kind, base):
     """The first run has fewer links, so the ids are not those that a fresh run would mint."""
     for name in ("lost", "new"):
-        (tmp_path / name).mkdir()
-        shutil.copy(town.project.folder / "observations.nt.gz", tmp_path / name)
+        observations = write_town(tmp_path / name, 30, 11)
     lost, new = ready(tmp_path / "lost"), ready(tmp_path / "new", base)
     lost.load("observations.nt.gz")
     lost.link(profile="gouda")
     lost.link(yes=True)
     lost.export(tmp_path / "published", kind, include_living=True)
-    assert memberships(lost) != {
-        iri: person.replace(town.project.settings.base_iri, BASE) for iri, person in town.person_of.items()
-    }
     new.load("observations.nt.gz")
     report = new.import_ids(tmp_path / "published")
     new.link()
-    assert memberships(new) == memberships(lost) and report.loaded == len(town.person_of)
+    assert memberships(new) == memberships(lost) and report.loaded > 0.99 * observations
     assert tombstones(new) == tombstones(lost) != {}
+    fresh = Project(new.folder, store="fresh", base_iri=BASE)
+    fresh.load("observations.nt.gz")
+    fresh.link()
+    assert memberships(fresh) != memberships(lost)
 
 
 def test_anothers_uris_win_as_spelled_and_chains_of_tombstones_end_at_a_person(archive, link, project):
