@@ -91,6 +91,6 @@ def inside(source: Path, file: Path) -> str:
     return "" if file == source else file.relative_to(source).as_posix() if file.is_relative_to(source) else file.name
 
 
-def digest(path: Path) -> str:
+def digest(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        return hashlib.file_digest(stream, algorithm).hexdigest()

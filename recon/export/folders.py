@@ -1,6 +1,5 @@
 """A folder of exported files, with checksums. It appears whole or not at all, and replaces only an export."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from recon.errors import InputError
 from recon.export.files import scratch_beside
+from recon.loaders.files import digest
 
 README, CHECKSUMS, SIGNATURE = "README.txt", "SHA256SUMS", "Exported by recon."
 BAG_MANIFESTS = ("manifest-sha512.txt", "tagmanifest-sha512.txt")
@@ -21,12 +21,7 @@ def files_in(folder: Path) -> list[str]:
 
 def checksums(folder: Path, names: Iterable[str], algorithm: str) -> str:
     """In the form of sha256sum, which is also that of BagIt."""
-
-    def line(name: str) -> str:
-        with (folder / name).open("rb", buffering=0) as file:
-            return f"{hashlib.file_digest(file, algorithm).hexdigest()}  {name}\n"
-
-    return "".join(map(line, names))
+    return "".join(f"{digest(folder / name, algorithm)}  {name}\n" for name in names)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -41,8 +41,12 @@ def source_provenance(sources: list[Source]) -> bytes:
     return b"".join(lines)
 
 
+def source_checksums(run: Mapping[str, Any]) -> dict[str, str]:
+    return {name: checksum for name, checksum, _ in run["inputs"]["the sources"]}
+
+
 def run_provenance(run: Mapping[str, Any], minter: Minter) -> bytes:
-    sources = {name: checksum for name, checksum, _ in run["inputs"]["the sources"]}
+    sources = source_checksums(run)
     facts = [
         ("rdf:type", term("prov:Activity")),
         ("rdfs:label", literal(f"Run {run['number']} of recon, with the profile {run['profile']}", "@en")),

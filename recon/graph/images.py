@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import polars as pl
-from pyoxigraph import BlankNode, NamedNode, QuerySolutions, Store
+from pyoxigraph import BlankNode, NamedNode, Store
 
-from recon.graph.results import node, terms_of, text
+from recon.graph.results import node, select_terms, text
 from recon.vocab import HTTP_SCHEMA, PREFIXES, expand
 
 
@@ -43,9 +43,7 @@ def images(store: Store, observations: Sequence[str] | None) -> pl.DataFrame:
 
 def _everywhere(store: Store, properties: list[str]) -> pl.DataFrame:
     patterns = " UNION ".join(f"{{ ?subject <{iri}> ?value }}" for iri in properties)
-    rows = store.query(f"SELECT ?subject ?value {{ GRAPH ?graph {{ {patterns} }} }}")
-    assert isinstance(rows, QuerySolutions)
-    return _plain(terms_of(rows))
+    return _plain(select_terms(store, f"SELECT ?subject ?value {{ GRAPH ?graph {{ {patterns} }} }}"))
 
 
 def _of(store: Store, properties: list[str], subjects: pl.Series) -> pl.DataFrame:

@@ -18,6 +18,7 @@ from recon.export.files import write_graphs
 from recon.export.folders import write_checksums, write_readme, write_text
 from recon.export.gedcom import write_gedcom
 from recon.export.iiif import MANIFEST, manifests, public_scans
+from recon.export.provenance import source_checksums
 from recon.export.spreadsheet import save_csv
 from recon.export.tables import write_tables
 from recon.graph.images import images
@@ -134,7 +135,7 @@ class Packer:
         self.dump(data)
         self.tables(data / "tables")
         self.description(data / "description")
-        sources = {name: checksum for name, checksum, _ in run["inputs"]["the sources"]}
+        sources = source_checksums(run)
         write_json(
             data / "settings.json",
             {"base_iri": self.minter.base, "sources": sources, "profile": json.loads(run["settings"])},

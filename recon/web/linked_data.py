@@ -4,20 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Response
 
 from recon.errors import NotFound
 from recon.export.provenance import agent_provenance, run_provenance
 from recon.graph.documents import triples_about
 from recon.pipeline.lookup import adopted_ids
 from recon.rdf.terms import person_iri
-from recon.vocab import RESULT_GRAPHS, Minter
-from recon.web.media import DOCUMENTS, by_name, preferred, rdf_response
+from recon.vocab import RESULT_GRAPHS
+from recon.web.media import DOCUMENTS, by_name, not_acceptable, preferred, rdf_response
 from recon.web.pages.person import person_page
-from recon.web.visit import Anyone, Visit
+from recon.web.visit import UNKNOWN_ADDRESS, Anyone, Visit
 
 router = APIRouter()
-_UNKNOWN = "Nothing has this address."
 
 
 @dataclass(frozen=True)
@@ -28,17 +27,13 @@ class Resource:
     successor: str | None = None
 
 
-def _minter(visit: Visit) -> Minter:
-    return Minter(visit.edition.run["base_iri"])
-
-
 def _person(visit: Visit, name: str) -> Resource:
-    minter, store = _minter(visit), visit.view.graphs.store
+    minter, store = visit.minter, visit.view.graphs.store
     living, retired = (
         visit.edition.rows(each, "id", [name]).with_columns(iri=person_iri(minter)) for each in ("persons", "retired")
     )
     if living.is_empty() and retired.is_empty():
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     iri = (living if living.height else retired)["iri"][0]
     if living.height:
         return Resource(
@@ -56,15 +51,15 @@ def _run(visit: Visit, name: str) -> Resource:
     """Earlier runs stay, since published files name them."""
     is_number = name.isascii() and name.isdecimal() and len(name) < 10 and name[0] != "0"
     if not (run := is_number and int(name) <= visit.edition.run["number"] and visit.site.ledger.run(int(name))):
-        raise NotFound(_UNKNOWN)
-    minter = _minter(visit)
+        raise NotFound(UNKNOWN_ADDRESS)
+    minter = visit.minter
     return Resource(lambda: run_provenance(run, minter), lambda: visit.page("run", run=run, iri=minter.run(int(name))))
 
 
 def _agent(visit: Visit, name: str) -> Resource:
-    minter, version = _minter(visit), name.removeprefix("recon-")
+    minter, version = visit.minter, name.removeprefix("recon-")
     if version == name or version not in visit.site.ledger.versions():
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return Resource(
         lambda: agent_provenance(version, minter),
         lambda: visit.page("agent", version=version, iri=minter.agent(version)),
@@ -79,7 +74,7 @@ def _resolve(visit: Visit, kind: str, file: str, is_document: bool) -> Response:
     extension = by_name(DOCUMENTS, ending) if stem else None
     name, suffix = (stem, f".{ending}") if extension else (file, "")
     if kind not in _KINDS:
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     found = _KINDS[kind](visit, name)
     if found.successor:
         return visit.go(visit.url(f"{'/doc' * is_document}/{kind}/{found.successor}{suffix}"), 301)
@@ -87,7 +82,7 @@ def _resolve(visit: Visit, kind: str, file: str, is_document: bool) -> Response:
         return visit.go(visit.url(f"/doc/{kind}/{file}"))
     extension = extension or preferred(DOCUMENTS, visit.request) or ("ttl" if found.is_gone else None)
     if not extension:
-        raise HTTPException(406, f"This document is available as {', '.join(DOCUMENTS.values())}.")
+        raise not_acceptable()
     response = (
         found.page() if extension == "html" else rdf_response(found.triples(), extension, 410 if found.is_gone else 200)
     )
@@ -104,7 +99,7 @@ def document(visit: Anyone, kind: str, file: str) -> Response:
 def graph(visit: Anyone, name: str) -> Response:
     """The service description is the document of a graph."""
     if name not in RESULT_GRAPHS:
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return visit.go(visit.url("/sparql"))
 
 
@@ -123,5 +118,5 @@ def adopted_uri(visit: Anyone, path: str) -> Response:
         "adopted"
     ).str.ends_with(asked)
     if not visit.edition.is_result or not (ids := adopted_ids(visit.edition, test)):
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return _resolve(visit, "person", ids[0], False)

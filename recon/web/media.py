@@ -40,6 +40,10 @@ def preferred(offers: Mapping[str, str], request: Request) -> str | None:
         raise HTTPException(400, "The Accept header cannot be read.") from error
 
 
+def not_acceptable() -> HTTPException:
+    return HTTPException(406, f"This document is available as {', '.join(DOCUMENTS.values())}.")
+
+
 def rdf_response(ntriples: bytes, extension: str, status: int = 200) -> Response:
     convert([ntriples], output := io.BytesIO(), extension)
     return Response(output.getvalue(), status, {"Vary": "Accept"}, TRIPLES[extension])

@@ -13,23 +13,17 @@ from recon.errors import NotFound
 from recon.export import description, feeds, iiif
 from recon.ledger.views import Public
 from recon.pipeline.packages import Packer
-from recon.vocab import Minter
-from recon.web.media import DOCUMENTS, by_name, preferred, rdf_response
-from recon.web.visit import Anyone, Visit
+from recon.web.media import DOCUMENTS, by_name, not_acceptable, preferred, rdf_response
+from recon.web.visit import UNKNOWN_ADDRESS, Anyone, Visit
 
 router = APIRouter()
-_UNKNOWN = "Nothing has this address."
-
-
-def _minter(visit: Visit) -> Minter:
-    return Minter(visit.published.run["base_iri"])
 
 
 def _described(visit: Visit, extension: str | None, with_catalog: bool) -> Response:
     """A private server shows a draft."""
-    dataset, minter = visit.site.settings.dataset, _minter(visit)
+    dataset, minter = visit.site.settings.dataset, visit.minter
     if not extension:
-        raise HTTPException(406, f"This document is available as {', '.join(DOCUMENTS.values())}.")
+        raise not_acceptable()
     if extension == "html":
         response: Response = visit.page(
             "dataset", iri=minter.dataset, dataset=dataset, distributions=description.DISTRIBUTIONS
@@ -55,7 +49,7 @@ def negotiated(visit: Anyone) -> Response:
 @router.get(f"/{description.CATALOG}.{{ending}}")
 def by_extension(visit: Anyone, ending: str) -> Response:
     if not (extension := by_name(DOCUMENTS, ending)):
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return _described(visit, extension, not visit.path.startswith("/dataset."))
 
 
@@ -65,9 +59,9 @@ def download(visit: Anyone, name: str) -> Response:
     if not (
         found := next((each for each in description.DISTRIBUTIONS if each.path == description.DOWNLOADS + name), None)
     ):
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     site, generation = visit.site, visit.published
-    packer = Packer(Public(generation, date.today()), _minter(visit), site.settings, site.ledger, ExportOptions())
+    packer = Packer(Public(generation, date.today()), visit.minter, site.settings, site.ledger, ExportOptions())
     write = {description.DUMP: packer.dump, description.GEDCOM: packer.gedcom}.get(name, packer.tables)
     try:
         folder = generation.derived(f"download-{write.__name__}", write, waits=False)
@@ -77,7 +71,7 @@ def download(visit: Anyone, name: str) -> Response:
 
 
 def _feeds(visit: Visit) -> feeds.Feeds:
-    return feeds.Feeds(visit.published.table("activity").collect(), _minter(visit), visit.site.settings.dataset)
+    return feeds.Feeds(visit.published.table("activity").collect(), visit.minter, visit.site.settings.dataset)
 
 
 def _json_ld(document: dict[str, object]) -> Response:
@@ -92,7 +86,7 @@ def activities(visit: Anyone) -> Response:
 @router.get("/" + feeds.PAGE.format("{number}"))
 def activity_page(visit: Anyone, number: int) -> Response:
     if number not in (changes := _feeds(visit)).pages:
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return _json_ld(changes.page(number))
 
 
@@ -106,5 +100,5 @@ def manifest(visit: Anyone, name: str) -> Response:
     if visit.published.rows("retired", "id", [name]).height:
         raise HTTPException(410, "This address is retired")
     if not (found := visit.manifest(name)):
-        raise NotFound(_UNKNOWN)
+        raise NotFound(UNKNOWN_ADDRESS)
     return _json_ld(found)

@@ -23,6 +23,7 @@ from recon.web.site import Site, View
 from recon.years import life_years
 
 TOKEN_COOKIE = "recon_token"
+UNKNOWN_ADDRESS = "Nothing has this address."
 _WAIT_FOR_A_VIEW_SECONDS = 10
 
 
@@ -63,6 +64,10 @@ class Visit:
         return self.view.edition
 
     @property
+    def minter(self) -> Minter:
+        return Minter(self.edition.run["base_iri"])
+
+    @property
     def shown_edition(self) -> Edition:
         """The one that this page was made from. A page that needed none does not wait for one."""
         return (self._view or self.site.whole).edition
@@ -74,10 +79,10 @@ class Visit:
 
     def manifest(self, name: str) -> Row | None:
         """Of the person with that id, if they have scans that may be published."""
-        persons, minter = self.published.rows("persons", "id", [name]), Minter(self.published.run["base_iri"])
+        persons = self.published.rows("persons", "id", [name])
         members = self.published.rows("observations", "person", persons["person"])
         scans = public_scans(members.lazy(), images(self.view.graphs.store, members["iri"].to_list()))
-        found = manifests(persons, scans, minter, self.site.settings.dataset)
+        found = manifests(persons, scans, self.minter, self.site.settings.dataset)
         return next((manifest for _, manifest in found), None)
 
     @property

@@ -17,7 +17,7 @@ from recon.reports import Row
 from recon.web.pages.labelling import unlabelled
 from recon.web.pages.person import with_links
 from recon.web.pages.verdicts import just_given
-from recon.web.visit import Reviewer, Visit
+from recon.web.visit import UNKNOWN_ADDRESS, Reviewer, Visit
 
 router = APIRouter()
 # Each row of a comparison: the fields that it shows, and the features that colour it.
@@ -77,7 +77,7 @@ def queues(visit: Reviewer) -> Response:
 @router.get("/review/{queue}")
 def question(visit: Reviewer, queue: str, skip: Annotated[int, Query(ge=0, le=10**9)] = 0) -> Response:
     if queue not in QUEUES:
-        raise NotFound("Nothing has this address.")
+        raise NotFound(UNKNOWN_ADDRESS)
     waiting = open_questions(visit.edition, read_log(visit.site.ledger)).filter(queue=queue)
     if skip >= waiting.height:
         return visit.page("queue_done", queue=queue, waiting=waiting.height, given=just_given(visit))
