@@ -25,7 +25,9 @@ _CIV = "https://iisg.amsterdam/id/civ/"
 def civil_records(size, seed):
     """A table with a row per mention, and the simulator's own PiCo for it."""
     rows, pico = [], []
-    certificates = (record for record in Archive(Town(size, seed), seed, 1).records if '"BS ' in record.lines[1])
+    certificates = (
+        record for record in Archive(Town(size, seed).alone(), seed, 1).records if '"BS ' in record.lines[1]
+    )
     for number, record in enumerate(certificates, 1_000_000_000):
         facts, lines = {}, "".join(record.lines)
         for iri, name, text, link in _TRIPLE.findall(lines):

@@ -14,8 +14,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
+from certificate_tables import certificates_of_a_province
 from measure import FIGURES, print_table, recon, simulate, warm_up
-from province import certificates_of_a_province
 
 from recon.certificates.functions import FUNCTIONS, Linker, linked_more_than_once
 from recon.certificates.names import number_names

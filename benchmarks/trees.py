@@ -54,7 +54,7 @@ class Genealogist:
 
 
 def write_trees(folder, size, seed):
-    town = Town(size, seed)
+    town = Town(size, seed).alone()
     genealogist, roots = Genealogist(town, seed), [each for each in town.people if each.born.year > 1880]
     folder.mkdir()
     for number, root in enumerate(genealogist.rng.sample(roots, int(size * TREES_PER_SIZE))):

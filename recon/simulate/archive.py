@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from recon.simulate.clerk import Clerk, fact
 from recon.simulate.names import STREETS
-from recon.simulate.population import HOME, Person, Town
+from recon.simulate.population import Person, Town
 from recon.simulate.record import Record
 from recon.vocab import TERMS, term
 
@@ -14,14 +14,20 @@ _CHILD, _SPOUSE = (f"{term('picom:hasRole')} <{TERMS}roles/{number}>" for number
 
 
 class Archive:
-    def __init__(self, town: Town, seed: int, noise: float) -> None:
+    def __init__(self, town: Town, seed: int, noise: float, states_place: bool = False) -> None:
         self._town, self._rng = town, random.Random(seed + 1)
+        self._place = [fact("sdo:locationCreated", town.name)] if states_place else []
         self._clerk = Clerk(self._rng, noise)
         self.records: list[Record] = []
         for person in town.people:
-            if person.birthplace == HOME and 1811 <= person.born.year <= 1922 and self._rng.random() < 0.97:
+            if person.birthplace == self._town.name and 1811 <= person.born.year <= 1922 and self._rng.random() < 0.97:
                 self._birth(person)
-            if person.died and person.died.year >= 1811 and self._rng.random() < 0.97:
+            if (
+                person.died
+                and person.died_in == self._town.name
+                and person.died.year >= 1811
+                and self._rng.random() < 0.97
+            ):
                 self._death(person, person.died)
         for day, groom, bride in town.weddings:
             if 1811 <= day.year <= 1945 and self._rng.random() < 0.98:
@@ -36,12 +42,12 @@ class Archive:
 
     def _record(self, title: str, kind: int | None, when: str) -> Record:
         iri = f"https://example.org/archive/{self._rng.getrandbits(64):016x}"
-        self.records.append(Record(self._clerk, iri, title, kind, when))
+        self.records.append(Record(self._clerk, iri, title, kind, when, *self._place))
         return self.records[-1]
 
     def _certificate(self, name: str, kind: int, day: date, delay: int = 0) -> Record:
         return self._record(
-            f"BS {name} {HOME} {day.year}", kind, fact("sdo:dateCreated", day + timedelta(delay), "xsd:date")
+            f"BS {name} {self._town.name} {day.year}", kind, fact("sdo:dateCreated", day + timedelta(delay), "xsd:date")
         )
 
     def _parents(self, record: Record, child: Person, loose: float, day: date | None = None) -> None:
@@ -60,7 +66,7 @@ class Archive:
             child,
             _CHILD,
             fact("sdo:birthDate", child.born, "xsd:date"),
-            fact("sdo:birthPlace", HOME),
+            fact("sdo:birthPlace", self._town.name),
             loose=0.3,
             gender=True,
         )
@@ -71,7 +77,7 @@ class Archive:
         record = self._certificate("Overlijden", 553, day, rng.randint(0, 3))
         facts = [
             fact("sdo:deathDate", day, "xsd:date"),
-            fact("sdo:deathPlace", HOME),
+            fact("sdo:deathPlace", self._town.name),
             fact("picom:deceased", "true", "xsd:boolean"),
         ]
         facts += [self._clerk.age(person, day, 0.25)] if rng.random() < 0.88 else []
@@ -98,9 +104,11 @@ class Archive:
 
     def _households(self, day: date) -> list[list[Person]]:
         homes = defaultdict(list)
-        for person in self._town.people:
-            if person.arrived < day.year <= person.left and person.alive_at(day):
-                is_on_their_own = person.spouse_at(day) or day.year - person.born.year > 22 or person.birthplace != HOME
+        for person in (stay.person for stay in self._town.stays if stay.arrived < day.year <= stay.left):
+            if person.alive_at(day):
+                is_on_their_own = (
+                    person.spouse_at(day) or day.year - person.born.year > 22 or person.birthplace != self._town.name
+                )
                 anchor = person if is_on_their_own else person.mother or person
                 partner = anchor.spouse_at(day)
                 homes[partner if partner and not anchor.male else anchor].append(person)
@@ -115,7 +123,9 @@ class Archive:
     def _census(self, year: int) -> None:
         day = date(year, 1, 1)
         for members in self._households(day):
-            record = self._record(f"Volkstelling {HOME} {year}", None, fact("sdo:dateCreated", year, "xsd:gYear"))
+            record = self._record(
+                f"Volkstelling {self._town.name} {year}", None, fact("sdo:dateCreated", year, "xsd:gYear")
+            )
             for person in members:
                 facts = self._clerk.age(person, day, 0.4), self._address(members[0], year)
                 record.mention(person, *facts, *self._clerk.job(person, 0.8 * (person is members[0])), loose=2)
@@ -125,7 +135,9 @@ class Archive:
         for members in self._households(day):
             for _ in range(1 + (self._rng.random() < 0.3)):
                 record = self._record(
-                    f"Bevolkingsregister {HOME} {start}-{end}", 554, fact("sdo:temporalCoverage", f"{start}/{end}")
+                    f"Bevolkingsregister {self._town.name} {start}-{end}",
+                    554,
+                    fact("sdo:temporalCoverage", f"{start}/{end}"),
                 )
                 for person in members:
                     facts = self._clerk.birth_date(person), fact("sdo:birthPlace", person.birthplace)
@@ -146,5 +158,7 @@ class Archive:
                     name = f"wed. {name}" + (
                         f" geb. {self._clerk.family_name(head, 1)}" if self._rng.random() < 0.5 else ""
                     )
-                record = self._record(f"Adresboek {HOME} {year}", None, fact("sdo:dateCreated", year, "xsd:gYear"))
+                record = self._record(
+                    f"Adresboek {self._town.name} {year}", None, fact("sdo:dateCreated", year, "xsd:gYear")
+                )
                 record.mention(head, self._address(head, year), *self._clerk.job(head, 0.9), name=name)

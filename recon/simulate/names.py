@@ -33,3 +33,8 @@ def surname_table(rng: random.Random) -> tuple[list[tuple[str, str]], list[float
     rng.shuffle(made)
     table += [(rng.choice(_PREFIXES), core) for core in made]
     return table, list(accumulate((rank + 3) ** -0.82 for rank in range(len(table))))
+
+
+def town_names(rng: random.Random, count: int) -> list[str]:
+    """Made up, and none of the places that newcomers are from."""
+    return rng.sample(sorted({head + tail for head in _LISTS["heads"] for tail in ("dorp", "veen", "stad")}), count)

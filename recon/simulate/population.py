@@ -1,12 +1,15 @@
 """A town's people from 1730 to 1960: births, marriages, deaths and moves, with Dutch naming customs."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from itertools import count
 
 from recon.simulate.names import FEMALE, JOBS, MALE, PLACES, surname_table
 
 HOME = "Gouda"
+YEARS = range(1730, 1961)
 
 
 @dataclass(slots=True, eq=False)
@@ -20,8 +23,7 @@ class Person:
     father: Person | None = None
     mother: Person | None = None
     died: date | None = None
-    arrived: int = 0
-    left: int = 9999
+    died_in: str = ""
     job: str = ""
     home: int = 0
     marriages: list[tuple[date, Person]] = field(default_factory=list)
@@ -42,17 +44,31 @@ def death_risk(age: int, year: int) -> float:
     return 0.007 * easing + 0.00007 * 1.097**age
 
 
+@dataclass(slots=True)
+class Stay:
+    person: Person
+    arrived: int
+    left: int = 9999
+
+
 class Town:
-    def __init__(self, size: int, seed: int) -> None:
+    def __init__(self, size: int, seed: int, name: str = HOME, ids: Iterator[int] | None = None) -> None:
         self.rng = random.Random(seed)
-        self.size = size
+        self.size, self.name, self._ids = size, name, ids or count(1)
         self.surnames, self.surname_weights = surname_table(self.rng)
-        self.count = 0
-        self.people: list[Person] = []
-        self.residents: list[Person] = []
+        self.stays: list[Stay] = []
+        self.residents: dict[Person, Stay] = {}
         self.weddings: list[tuple[date, Person, Person]] = []
-        for year in range(1730, 1961):
+
+    @property
+    def people(self) -> list[Person]:
+        return list(dict.fromkeys(stay.person for stay in self.stays))
+
+    def alone(self) -> Town:
+        """Lives through all years. Who leaves is never heard of again."""
+        for year in YEARS:
             self.live_through(year)
+        return self
 
     def day_in(self, year: int) -> date:
         return date(year, 1, 1) + timedelta(self.rng.randrange(365))
@@ -66,13 +82,11 @@ class Town:
         mother: Person | None = None,
         given: tuple[str, ...] = (),
     ) -> Person:
-        self.count += 1
         parent = father or mother
         surname = parent.surname if parent else self.rng.choices(self.surnames, cum_weights=self.surname_weights)[0]
         job = father.job if father and self.rng.random() < 0.4 else JOBS.draw(self.rng)
-        return Person(
-            self.count, male, given or self.fresh_name(male, born.year), surname, born, place, father, mother, job=job
-        )
+        given = given or self.fresh_name(male, born.year)
+        return Person(next(self._ids), male, given, surname, born, place, father, mother, job=job)
 
     def fresh_name(self, male: bool, year: int) -> tuple[str, ...]:
         pool, more = MALE if male else FEMALE, min(0.55, max(0.12, (year - 1750) / 280))
@@ -94,14 +108,16 @@ class Town:
         return name
 
     def settle(self, person: Person, year: int) -> None:
-        person.arrived = year
         person.home = (
             person.mother.home
-            if person.mother and person.birthplace == HOME
+            if person.mother and person.birthplace == self.name
             else self.rng.randrange(self.size // 4 + 1)
         )
-        self.people.append(person)
-        self.residents.append(person)
+        self.stays.append(stay := Stay(person, year))
+        self.residents[person] = stay
+
+    def leave(self, person: Person, year: int) -> None:
+        self.residents.pop(person).left = year
 
     def immigrate(self, year: int) -> None:
         rng, place = self.rng, self.rng.choice(PLACES)
@@ -124,9 +140,9 @@ class Town:
             is_free = 19 <= age <= 58 and not (person.marriages and person.marriages[-1][1].alive_at(eve))
             if is_free and rng.random() < (0.16 if age < 36 else 0.1 if person.male else 0.04):
                 singles[person.male].append((age + rng.gauss(0, 4), person))
-        count = min(map(len, singles.values()))
+        couples = min(map(len, singles.values()))
         grooms, brides = (
-            sorted(rng.sample(singles[male], count), key=lambda entry: entry[0]) for male in (True, False)
+            sorted(rng.sample(singles[male], couples), key=lambda entry: entry[0]) for male in (True, False)
         )
         for (_, groom), (_, bride) in zip(grooms, brides, strict=True):
             if (
@@ -151,26 +167,33 @@ class Town:
             if rng.random() < chance and not (mother.children and (day - mother.children[-1].born).days < 320):
                 for _ in range(2 if rng.random() < 0.013 else 1):
                     male = rng.random() < 0.512
-                    child = self.person(male, day, HOME, father, mother, self.child_name(male, father, mother, year))
+                    child = self.person(
+                        male, day, self.name, father, mother, self.child_name(male, father, mother, year)
+                    )
                     for parent in filter(None, (father, mother)):
                         parent.children.append(child)
                     self.settle(child, year)
 
-    def die_or_leave(self, year: int) -> None:
-        rng, crowded = self.rng, len(self.residents) > self.size
-        for person in self.residents:
+    def die_or_leave(self, year: int) -> list[Person]:
+        rng, crowded, leavers = self.rng, len(self.residents) > self.size, []
+        for person in list(self.residents):
             age = year - person.born.year
             if rng.random() < death_risk(age, year):
                 acts = [child.born for child in person.children[-1:]] + [day for day, _ in person.marriages[-1:]]
                 last = max(date(year, 1, 1), person.born, *acts)
                 person.died = last + timedelta(rng.randint(0, max(0, (date(year, 12, 31) - last).days)))
+                person.died_in = self.name
+                del self.residents[person]
             elif 16 <= age <= 30 and not person.marriages and rng.random() < (0.09 if crowded else 0.03):
-                person.left = year
-        self.residents = [person for person in self.residents if person.died is None and person.left > year]
+                self.leave(person, year)
+                leavers.append(person)
+        return leavers
 
-    def live_through(self, year: int) -> None:
-        for _ in range(max(1, self.size // (60 if year < 1750 else 130 if len(self.residents) < self.size else 330))):
+    def live_through(self, year: int, arrivals: int = 0) -> list[Person]:
+        """Returns those who left. `arrivals` from other towns take the place of families from farther away."""
+        wanted = self.size // (60 if year < 1750 else 130 if len(self.residents) < self.size else 330)
+        for _ in range(max(1, wanted - arrivals // 2)):
             self.immigrate(year)
         self.marry(year)
         self.bear(year)
-        self.die_or_leave(year)
+        return self.die_or_leave(year)

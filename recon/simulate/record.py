@@ -6,10 +6,10 @@ from recon.vocab import TERMS, term
 
 
 class Record:
-    def __init__(self, clerk: Clerk, iri: str, title: str, kind: int | None, when: str) -> None:
+    def __init__(self, clerk: Clerk, iri: str, title: str, kind: int | None, *more: str) -> None:
         self._clerk, self._iri = clerk, iri
         self.mentioned: dict[Person, str] = {}
-        facts = [f"{term('rdf:type')} {term('sdo:ArchiveComponent')}", fact("sdo:name", title) + "@nl", when]
+        facts = [f"{term('rdf:type')} {term('sdo:ArchiveComponent')}", fact("sdo:name", title) + "@nl", *more]
         facts += [f"{term('sdo:additionalType')} <{TERMS}sourcetypes/{kind}>"] if kind else []
         self.lines = [f"<{iri}> {each} .\n" for each in facts]
 

@@ -41,7 +41,7 @@ def certificates_of_a_province(seed):
     """A table of names, and one of subjects. Deaths come on top of the births and marriages."""
     registry, total, seeds = Registry(seed), 0, count(seed)
     while total < BIRTHS_AND_MARRIAGES:
-        town = Town(TOWN_SIZE, next(seeds))
+        town = Town(TOWN_SIZE, next(seeds)).alone()
         total += sum(registry.certify("spouse", *wedding) for wedding in town.weddings)
         for person in town.people:
             total += registry.certify("newborn", person.born, person)
