@@ -5,6 +5,7 @@ import polars as pl
 
 from recon.cluster import merge, verdicts
 from recon.cluster.clusters import Clusters
+from recon.cluster.contest import ContestInMemory
 from recon.cluster.history import History
 from recon.match import layout as at
 from recon.match.candidates import Edges
@@ -19,7 +20,7 @@ def close(
 ) -> tuple[Clusters, pl.DataFrame]:
     """Also returns rows of a, b and the `rule` that they break. `plain` has the labels if nothing is refused."""
     same = pairs.filter("is_same")
-    impossible = verdicts.force(matcher, same)[1]
+    impossible = verdicts.force(contest := ContestInMemory(matcher), same)[1]
     forced = verdicts.forced_edges(
         same.join(impossible, on="number", how="anti", maintain_order="left"), matcher.pool_of
     )
@@ -29,8 +30,8 @@ def close(
         points = matcher.world.points.copy()
         points[np.arange(len(points)) != Outcome.RECORD__JUDGED_DIFFERENT, at.REJECTS] = 0
         labels = _merge_all(matcher, matcher.world._replace(points=points), edges)[0] if pairs.height else plain
-    history, nothing = History(matcher.count, matcher.profile), edges.where(np.zeros(0, int))
-    history.add(0, merge.force_round(matcher.world, matcher.count, nothing, matcher.threads), matcher.first_member)
+    history, nothing = History(matcher.count, matcher.profile), Edges.none()
+    history.add(0, verdicts.force(contest, same.clear())[0], matcher.first_member)
     merges, person = (
         history.merges().with_columns(person=pl.lit(0, pl.Int32), is_verdict=False),
         labels[: matcher.count],
@@ -48,8 +49,7 @@ def close(
             "merges": matcher.as_observations(merges, "absorbed", "kept"),
             "grey_zone": history.grey_zone(nothing, matcher.pool_of),
         },
-        matcher.world,
-        len(matcher.first_member),
+        contest.save_world,
         {"rounds": [summary], "blocks": {}, "refused": {}},
         impossible,
     )

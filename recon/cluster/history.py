@@ -5,23 +5,13 @@ from collections import Counter
 import numpy as np
 import polars as pl
 
-from recon.cluster import merge
 from recon.cluster.components import find
+from recon.cluster.round_log import RoundLog
 from recon.match import layout as at
 from recon.match.candidates import Edges
 from recon.match.kernel import kernel
 from recon.match.layout import Array
-from recon.match.outcomes import Outcome
 from recon.match.profile import Profile
-
-_FATES = {merge.RIVALLED: "an equally good rival", merge.WEAKENED: "too weak once the pools had grown"}
-
-
-def count_refusals(board: merge.Board) -> Counter[str]:
-    fates = board.log[:, merge.FATE]
-    refused, counts = np.unique(fates[(fates != merge.MERGED) & (fates != merge.UNTRIED)], return_counts=True)
-    names = (_FATES.get(fate) or Outcome(fate).level.replace("_", " ") for fate in refused.tolist())
-    return Counter(dict(zip(names, counts.tolist(), strict=True)))
 
 
 class History:
@@ -33,26 +23,12 @@ class History:
         self._rivalled = pl.DataFrame()
         self._refused: Counter[str] = Counter()
 
-    def add(self, number: int, board: merge.Board, first_member: Array, adds_rivals: bool = False) -> None:
+    def add(self, number: int, log: RoundLog, first_member: Array, adds_rivals: bool = False) -> None:
         """The rivals of a round take the place of those before it, unless it tried only some edges."""
-        fates = board.log[:, merge.FATE]
-        log = board.log[fates == merge.MERGED]
-        sheets = board.sheets[log[:, merge.ABSORBED]]
-        columns = {
-            "absorbed": first_member[log[:, merge.ABSORBED]],
-            "kept": first_member[log[:, merge.KEPT]],
-            "absorbed_size": log[:, merge.ABSORBED_SIZE],
-            "kept_size": log[:, merge.KEPT_SIZE],
-            "score": log[:, merge.SCORE],
-            "rival_score": log[:, merge.RIVAL_SCORE],
-            "sheet": sheets.reshape(len(log), sheets.shape[1] * 2),
-        }
-        self._merges.append(pl.DataFrame(columns).with_columns(round=pl.lit(number, pl.Int16)))
-        log, edges = board.log[fates == merge.RIVALLED], board.edges[fates == merge.RIVALLED]
-        ends = {"a": edges[:, 0], "b": edges[:, 1], "rival": log[:, merge.RIVAL]}
-        rivalled = pl.DataFrame({name: first_member[pools] for name, pools in ends.items()})
+        merges, rivalled, refused = log.renumbered(first_member)
+        self._merges.append(merges.with_columns(round=pl.lit(number, pl.Int16)))
         self._rivalled = pl.concat([self._rivalled, rivalled]) if adds_rivals else rivalled
-        self._refused += count_refusals(board)
+        self._refused += refused
 
     def merges(self) -> pl.DataFrame:
         merges = pl.concat(self._merges)

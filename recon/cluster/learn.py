@@ -8,8 +8,11 @@ from recon.match.profile import Profile
 from recon.match.tables import fact_table, top_forms
 
 
-def learn_variants(world: World, count: int, profile: Profile) -> pl.DataFrame:
-    """Rows of word, other and persons: the usual first word of a name, and another that enough of its bearers go by."""
+def name_pairs(world: World, count: int) -> pl.DataFrame:
+    """Rows of word, other and persons: the usual first word of a name, and another that its bearers go by.
+
+    A row without `other` counts all bearers.
+    """
     found = []
     for kind, top in ((at.GIVEN, at.TOP_GIVEN), (at.SURNAME, at.TOP_SURNAME)):
         facts = fact_table(world, count, kind)
@@ -26,12 +29,19 @@ def learn_variants(world: World, count: int, profile: Profile) -> pl.DataFrame:
             .filter(has_kin & is_aligned & is_full)
             .unique()
         )
-        rows = rows.with_columns(
-            bearers=pl.min_horizontal(pl.col("pool").n_unique().over("word"), pl.len().over("other") * 10)
-        ).filter(pl.col("word") != pl.col("other"))
-        found.append(rows.group_by("word", "other").agg(pl.col("bearers").first(), persons=pl.len()))
+        found += [
+            rows.group_by("word", "other").agg(persons=pl.len()),
+            rows.group_by("word").agg(persons=pl.col("pool").n_unique()),
+        ]
+    return pl.concat(found, how="diagonal")
+
+
+def sure_variants(pairs: pl.DataFrame, profile: Profile) -> pl.DataFrame:
+    """The `name_pairs` that enough bearers show."""
     persons = pl.col("persons")
-    is_sure = (persons >= profile.learning["least_persons"]) & (
-        persons >= profile.learning["least_share"] * pl.col("bearers")
+    bearers = pl.min_horizontal(
+        persons.filter(pl.col("other").is_null()).sum().over("word"), persons.sum().over("other") * 10
     )
-    return pl.concat(found).filter(is_sure).drop("bearers").sort("word", "other")
+    is_sure = (persons >= profile.learning["least_persons"]) & (persons >= profile.learning["least_share"] * bearers)
+    counted = pairs.group_by("word", "other").sum()
+    return counted.filter(is_sure, pl.col("word") != pl.col("other")).sort("word", "other")

@@ -92,9 +92,14 @@ def merge_round(
     return board
 
 
+def weakest_rival(settings: Array, threshold: int) -> int:
+    """No known edge below this score bears on a round."""
+    return min(0, threshold - int(settings[Setting.RIVAL_REACH_BITS]))
+
+
 def force_round(world: World, count: int, edges: Edges, threads: int) -> Board:
     """Only a rule that rejects stops these merges."""
-    return merge_round(world, count, edges, edges.where(np.zeros(0, int)), at.REJECTED + 1, threads)
+    return merge_round(world, count, edges, Edges.none(), at.REJECTED + 1, threads)
 
 
 def labels_after(board: Board, count: int) -> Array:

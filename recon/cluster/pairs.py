@@ -2,16 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from recon.cluster import merge, verdicts
 from recon.cluster.bridges import AnchorFinder, find_bridges, with_bridges
-from recon.cluster.clusters import Clusters
+from recon.cluster.clusters import Clusters, save_world
 from recon.cluster.cohorts import split_cohorts
 from recon.cluster.components import components
-from recon.cluster.history import count_refusals
+from recon.cluster.round_log import count_refusals
 from recon.match import layout as at
 from recon.match.candidates import Edges, outcomes_of, sheets_of
 from recon.match.layout import Array
@@ -88,7 +89,11 @@ def cluster_pairs(
         observation=matcher.observations, person=person, pool=np.arange(count, dtype=np.int32)
     )
     return Clusters(
-        members, tables, world, len(matcher.first_member), statistics, verdicts.refusals(same, forced, board)
+        members,
+        tables,
+        partial(save_world, world, len(matcher.first_member)),
+        statistics,
+        verdicts.refusals(same, forced, board),
     )
 
 

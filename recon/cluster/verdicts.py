@@ -6,10 +6,11 @@ import numpy as np
 import polars as pl
 
 from recon.cluster import merge
+from recon.cluster.contest import Contest
 from recon.cluster.replay import replay
+from recon.cluster.round_log import RoundLog
 from recon.match.candidates import Edges
 from recon.match.layout import Array
-from recon.match.matcher import Matcher
 from recon.match.outcomes import Outcome
 
 HONOURED, CONTRADICTED, OVERRULED, ORPHANED = "honoured", "contradicted", "overruled", "orphaned"
@@ -27,11 +28,13 @@ def forced_edges(same: pl.DataFrame, pool_of: Array, score: int = 0) -> Edges:
     return Edges(np.minimum(a, b), np.maximum(a, b), np.full(len(a), score, np.int32))
 
 
-def force(matcher: Matcher, same: pl.DataFrame) -> tuple[merge.Board, pl.DataFrame]:
-    """Tries the merges, the oldest verdict first, and leaves the matcher as it is. Also returns `refusals`."""
-    edges = forced_edges(same, matcher.pool_of)
-    board = merge.force_round(matcher.world, matcher.count, edges, matcher.threads)
-    return board, refusals(same, edges, board)
+def force(contest: Contest, same: pl.DataFrame) -> tuple[RoundLog, pl.DataFrame]:
+    """Tries the merges, the oldest verdict first, and leaves the pools as they are. Also returns `refusals`."""
+    edges = forced_edges(same, contest.pools.pool_of)
+    world, numbers = contest.excerpt(np.concatenate([edges.a, edges.b]))
+    edges = edges.among(numbers)
+    board = merge.force_round(world, len(numbers), edges, contest.pools.threads)
+    return RoundLog.of(board).renumbered(numbers), refusals(same, edges, board)
 
 
 def refusals(same: pl.DataFrame, edges: Edges, board: merge.Board) -> pl.DataFrame:

@@ -34,6 +34,7 @@ def join_blocks(parts: Sequence[Blocks]) -> Blocks:
 
 
 def pairs_as_blocks(a: Array, b: Array) -> Blocks:
+    a, b = a[a != b], b[a != b]
     first = np.arange(len(a), dtype=np.int32)
     return Blocks(
         np.maximum(a, b).astype(np.int32), np.minimum(a, b).astype(np.int32), first, first + 1, np.zeros(len(a), bool)
@@ -42,20 +43,25 @@ def pairs_as_blocks(a: Array, b: Array) -> Blocks:
 
 def find_blocks(keys: pl.DataFrame, parts: KeyParts, settings: Blocking, tally: Counter[str]) -> Blocks:
     """The blocks of one pass, whose `keys` has rows of part, name and key."""
-    names = sorted(keys["part"].unique())
-    seekers = next((parts.seekers(name) for name in names if name.startswith("seeker")), None)
-    if not names or (seekers is not None and not seekers.any()):
+    seekers = parts.seekers(keys)
+    if seekers is not None and not seekers.any():
         return pairs_as_blocks(np.zeros(0), np.zeros(0))
-    tables = [_keyed(parts, name, keys.filter(part=name)) for name in names if not name.startswith("seeker")]
-    table = tables[0]
+    table = pool_keys(keys, parts)
+    if seekers is not None:
+        sought = table["key"].filter(seekers[table["pool"].to_numpy()])
+        table = table.filter(table["key"].is_in(sought.implode()))
+    return capped(table["pool"].to_numpy(), table["key"].to_numpy(), seekers, parts, settings, tally)
+
+
+def pool_keys(keys: pl.DataFrame, parts: KeyParts) -> pl.DataFrame:
+    """Rows of a pool and the `key` of a block that it is in."""
+    names = sorted(name for name in keys["part"].unique() if not name.startswith("seeker"))
+    tables = [_keyed(parts, name, keys.filter(part=name)) for name in names]
+    table = tables[0] if tables else pl.DataFrame(schema={"pool": pl.Int32, "key": pl.UInt64})
     for other in tables[1:]:
         table = table.join(other, on="pool")
-        table = table.select("pool", key=_mixed(table["key"].to_numpy(), table["key_right"].to_numpy()))
-    pools, hashes = table["pool"].to_numpy(), table["key"].to_numpy()
-    if seekers is not None:
-        is_sought = table["key"].is_in(pl.Series(hashes[seekers[pools]]).implode()).to_numpy()
-        pools, hashes = pools[is_sought], hashes[is_sought]
-    return _capped(pools, hashes, seekers, parts, settings, tally)
+        table = table.select("pool", key=mixed(table["key"].to_numpy(), table["key_right"].to_numpy()))
+    return table
 
 
 def _keyed(parts: KeyParts, part: str, keys: pl.DataFrame) -> pl.DataFrame:
@@ -66,16 +72,16 @@ def _keyed(parts: KeyParts, part: str, keys: pl.DataFrame) -> pl.DataFrame:
     return table.join(keys.select("name", pl.col("key").cast(pl.UInt64)), on="name").drop("name")
 
 
-def _mixed(keys: Array, more: Array) -> Array:
-    mixed = (keys + np.uint64(1)) * _MIX
-    return np.asarray((mixed ^ mixed >> np.uint64(29)) + more.astype(np.uint64))
+def mixed(keys: Array, more: Array) -> Array:
+    product = (keys + np.uint64(1)) * _MIX
+    return np.asarray((product ^ product >> np.uint64(29)) + more.astype(np.uint64))
 
 
 def _grouped(pools: Array, keys: Array) -> tuple[Array, Array, Array, Array]:
     """Distinct pools and keys in the order of the blocks, and where each one's block starts and stops."""
     pool_bits = np.uint64(max(int(pools.max(initial=0)).bit_length(), 24))
     # One sort of packed integers is much the quickest way to group. Blocks whose hashes collide just become one.
-    packed = _mixed(keys, keys[:1] * 0) * _MIX >> pool_bits << pool_bits | pools.astype(np.uint64)
+    packed = mixed(keys, keys[:1] * 0) * _MIX >> pool_bits << pool_bits | pools.astype(np.uint64)
     packed.sort()
     packed = packed[np.diff(packed, prepend=~packed[:1]) != 0]
     keys = packed >> pool_bits
@@ -89,9 +95,10 @@ def _grouped(pools: Array, keys: Array) -> tuple[Array, Array, Array, Array]:
     )
 
 
-def _capped(
+def capped(
     pools: Array, keys: Array, seekers: Array | None, parts: KeyParts, settings: Blocking, tally: Counter[str]
 ) -> Blocks:
+    """The blocks of the pools that share a key."""
     found = []
     for salt in (*settings.salts, None):
         pools, keys, first, stop = _grouped(pools, keys)
@@ -104,9 +111,9 @@ def _capped(
         if salt == "era":
             # Two overlapping buckets, so that neighbours in time meet whichever side of a boundary they are on.
             eras = parts.salt(salt)[pools]
-            pools, keys = np.tile(pools, 2), np.concatenate([_mixed(keys, eras), _mixed(keys, eras + 1)])
+            pools, keys = np.tile(pools, 2), np.concatenate([mixed(keys, eras), mixed(keys, eras + 1)])
         elif salt:
-            keys = _mixed(keys, parts.salt(salt)[pools])
+            keys = mixed(keys, parts.salt(salt)[pools])
         else:
             found.append(_windowed(pools, keys, seekers, parts, settings.window))
     return join_blocks(found)

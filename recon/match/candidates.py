@@ -28,11 +28,19 @@ class Edges(NamedTuple):
     def of(cls, table: pl.DataFrame) -> Edges:
         return cls(*(np.array(table[name], np.int32) for name in cls._fields))
 
+    @classmethod
+    def none(cls) -> Edges:
+        return cls(*np.zeros((3, 0), np.int32))
+
     def table(self) -> pl.DataFrame:
         return pl.DataFrame(self._asdict())
 
     def where(self, chosen: Array) -> Edges:
         return Edges(self.a[chosen], self.b[chosen], self.score[chosen])
+
+    def among(self, pools: Array) -> Edges:
+        """With each end as its place among these sorted pools."""
+        return Edges(*(np.searchsorted(pools, end).astype(np.int32) for end in (self.a, self.b)), self.score)
 
 
 def score_blocks(

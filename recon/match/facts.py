@@ -17,11 +17,15 @@ from recon.normalise.lexicon import FEMALE, MALE
 from recon.normalise.places import address_keys, place_keys
 
 Facts = tuple[int, pl.DataFrame]
+# Per kind of fact, the sorted texts or numbers that its values stand for.
+type Meanings = dict[int, pl.Series]
 _part = pl.col("part")
 
 
-def first_pools(people: People, names: pl.DataFrame, forms: Array, profile: Profile) -> tuple[Array, Array]:
-    """The `pools` and `facts` arrays, not yet summarised."""
+def first_pools(
+    people: People, names: pl.DataFrame, forms: Array, profile: Profile, meanings: Meanings
+) -> tuple[Array, Array]:
+    """The `pools` and `facts` arrays, not yet summarised. Fills `meanings`."""
     rows = with_life_days(people, profile).with_row_index("pool")
     pools = np.zeros((at.POOL_COLUMNS, rows.height), np.int32)
     columns = pool_columns(profile)
@@ -32,14 +36,15 @@ def first_pools(people: People, names: pl.DataFrame, forms: Array, profile: Prof
     found = {
         kind: _tidy(table)
         for group in (
-            _name_facts(rows, names),
+            _name_facts(rows, names, meanings),
             _life_facts(rows),
-            _place_facts(rows, people),
+            _place_facts(rows, people, meanings),
             _kin_facts(rows, people.kin),
         )
         for kind, table in group
     }
-    found |= {kind: _tidy(table) for kind, table in _record_facts(rows, people.kin, _full_names(names, forms), profile)}
+    full_names, meanings[at.CIRCLE_NAME] = _full_names(names, forms)
+    found |= {kind: _tidy(table) for kind, table in _record_facts(rows, people.kin, full_names, profile, meanings)}
     different = people.judged.filter(~pl.col("is_same"))
     found[at.VERDICT_SIDE] = _tidy(different.select("pool", value=2 * pl.col("number") + pl.col("side")))
     for kind, table in found.items():
@@ -68,12 +73,13 @@ def _tidy(table: pl.DataFrame) -> pl.DataFrame:
     return table.filter(key.diff().ne_missing(0))
 
 
-def _numbered(rows: pl.DataFrame, value: pl.Expr | pl.Series) -> pl.DataFrame:
-    values = rows.select("pool", value=value).drop_nulls()
-    return values.with_columns(value=number_distinct(values["value"])[0])
+def _numbered(kind: int, rows: pl.DataFrame, value: pl.Expr | pl.Series, meanings: Meanings) -> Facts:
+    values = rows.select("pool", pl.col("^low$"), value=value).drop_nulls()
+    numbers, meanings[kind] = number_distinct(values["value"])
+    return kind, values.with_columns(value=numbers)
 
 
-def _name_facts(rows: pl.DataFrame, names: pl.DataFrame) -> Iterator[Facts]:
+def _name_facts(rows: pl.DataFrame, names: pl.DataFrame, meanings: Meanings) -> Iterator[Facts]:
     is_surname = pl.col("is_patronymic") & pl.col("written_patronym").is_null()
     yield at.GIVEN, rows.select("pool", value=names["given"])
     yield at.SURNAME, rows.select("pool", value=names["surname"])
@@ -81,7 +87,7 @@ def _name_facts(rows: pl.DataFrame, names: pl.DataFrame) -> Iterator[Facts]:
     yield at.SURNAME_PATRONYM, rows.select("pool", value=pl.when("is_patronymic").then(names["patronym"]))
     # Van, Van der and V.d. are one prefix to a clerk.
     prefix = pl.col("prefix").str.slice(0, 1).fill_null("")
-    yield at.PREFIX, _numbered(rows, pl.when(pl.col("written_family").is_not_null()).then(prefix))
+    yield _numbered(at.PREFIX, rows, pl.when(pl.col("written_family").is_not_null()).then(prefix), meanings)
 
 
 def _life_facts(rows: pl.DataFrame) -> Iterator[Facts]:
@@ -97,23 +103,25 @@ def _life_facts(rows: pl.DataFrame) -> Iterator[Facts]:
     yield at.CHILDBIRTH, rows.select("pool", value=pl.when(is_exact & (_part == "new_parent")).then("first_day"))
 
 
-def _place_facts(rows: pl.DataFrame, people: People) -> Iterator[Facts]:
+def _place_facts(rows: pl.DataFrame, people: People, meanings: Meanings) -> Iterator[Facts]:
     texts = pl.concat([rows["birth_place"], rows["record_place"]]).drop_nulls().unique()
     keys = (
         pl.DataFrame({"text": texts, "key": map_distinct(texts, place_keys, pl.List(pl.String))})
         .explode("key")
         .drop_nulls()
     )
-    keys = keys.select("text", value=number_distinct(keys["key"])[0])
+    numbers, places = number_distinct(keys["key"])
+    keys = keys.select("text", value=numbers)
+    meanings |= {at.BIRTHPLACE: places, at.REGION: places}
     yield at.BIRTHPLACE, rows.select("pool", text="birth_place").join(keys, on="text")
     yield at.REGION, rows.select("pool", text="record_place").join(keys, on="text")
-    yield at.BIRTHPLACE_IRI, _numbered(rows, pl.col("birth_place_iri"))
+    yield _numbered(at.BIRTHPLACE_IRI, rows, pl.col("birth_place_iri"), meanings)
     housed = rows.select("pool", "address").drop_nulls()
     parts = map_distinct_rows(housed.select("address"), address_keys, {"street": pl.String, "house": pl.String})
-    yield at.STREET, _numbered(housed, parts["street"])
-    yield at.HOUSE, _numbered(housed, parts["house"])
-    yield at.BUILDING, _numbered(rows, pl.col("building"))
-    yield at.OCCUPATION, _numbered(people.occupations.rename({"observation": "pool"}), pl.col("key"))
+    yield _numbered(at.STREET, housed, parts["street"], meanings)
+    yield _numbered(at.HOUSE, housed, parts["house"], meanings)
+    yield _numbered(at.BUILDING, rows, pl.col("building"), meanings)
+    yield _numbered(at.OCCUPATION, people.occupations.rename({"observation": "pool"}), pl.col("key"), meanings)
 
 
 def _kin_facts(rows: pl.DataFrame, kin: pl.DataFrame) -> Iterator[Facts]:
@@ -136,12 +144,14 @@ def _kin_facts(rows: pl.DataFrame, kin: pl.DataFrame) -> Iterator[Facts]:
     )
 
 
-def _full_names(names: pl.DataFrame, forms: Array) -> pl.Series:
+def _full_names(names: pl.DataFrame, forms: Array) -> tuple[pl.Series, pl.Series]:
     first_words = pl.Series(forms[:, 0]).cast(pl.Int64)
-    return number_distinct(first_words.gather(names["given"]) * len(forms) + names["surname"])[0]
+    return number_distinct(first_words.gather(names["given"]) * len(forms) + names["surname"])
 
 
-def _record_facts(rows: pl.DataFrame, kin: pl.DataFrame, full_names: pl.Series, profile: Profile) -> Iterator[Facts]:
+def _record_facts(
+    rows: pl.DataFrame, kin: pl.DataFrame, full_names: pl.Series, profile: Profile, meanings: Meanings
+) -> Iterator[Facts]:
     rows = rows.select(
         "pool", "source", "is_deed", "is_scan", "kind", "first_day", "last_day", "record_place", "observation"
     )
@@ -164,8 +174,8 @@ def _record_facts(rows: pl.DataFrame, kin: pl.DataFrame, full_names: pl.Series, 
     )
     year = pl.col("first_day") // YEAR
     counted = rows.filter(pl.col("kind").is_in(["census", "tax", "directory"]), year == pl.col("last_day") // YEAR)
-    rolls = _numbered(counted, pl.concat_str("kind", year, "record_place", ignore_nulls=True))
-    yield at.ENUMERATION, rolls.with_columns(low=counted["first_day"])
+    roll = pl.concat_str("kind", year, "record_place", ignore_nulls=True)
+    yield _numbered(at.ENUMERATION, counted.with_columns(low="first_day"), roll, meanings)
     small = present.filter(pl.col("size") <= profile.records["largest_circle"]).select("pool", "source")
     together = small.join(small.rename({"pool": "value"}), on="source").filter(pl.col("pool") != pl.col("value"))
     circle = _tidy(pl.concat([together.select("pool", "value"), loose]))

@@ -1,5 +1,7 @@
 """What blocking keys and salts are made of: per part, rows of a pool and a number."""
 
+from collections.abc import Callable
+
 import numpy as np
 import polars as pl
 
@@ -27,10 +29,10 @@ _ERA_YEARS = 15
 
 
 class KeyParts:
-    """Of the first `count` pools of a world, which has `total` with the husbands of widows."""
+    """Of the first `count` pools of a world. `usual_forms` gives `top_forms` of all pools, for the relatives."""
 
-    def __init__(self, world: World, count: int, total: int, sources: Array) -> None:
-        self._world, self._count, self._total, self._sources = world, count, total, sources
+    def __init__(self, world: World, count: int, usual_forms: Callable[[int], Array], sources: Array) -> None:
+        self._world, self._count, self._usual_forms, self._sources = world, count, usual_forms, sources
         self._found: dict[str, Rows] = {}
         self._salts: dict[str, Array] = {}
 
@@ -39,10 +41,12 @@ class KeyParts:
             self._found[part] = self._read(part)
         return self._found[part]
 
-    def seekers(self, part: str) -> Array:
-        """Per pool, whether a pass is run on its behalf."""
-        pools = self._world.pools[: self._count]
-        if part == "seeker_widow":
+    def seekers(self, keys: pl.DataFrame) -> Array | None:
+        """Per pool, whether the pass of these keys is run on its behalf. None if it is run for all."""
+        pools, names = self._world.pools[: self._count], keys["part"].unique()
+        if not names.str.starts_with("seeker").any():
+            return None
+        if "seeker_widow" in names:
             return np.asarray(pools[:, at.WIDOWS] > 0)
         return np.asarray((pools[:, at.TOP_SURNAME] < 0) | (pools[:, at.PATRONYM] < pools[:, at.PATRONYM + 1]))
 
@@ -65,7 +69,7 @@ class KeyParts:
             return pools, world.forms[values, 0] if part in ("given", "patronym") else values
         relation, _, name = part.partition("_")
         pools, relatives = self.rows(relation)
-        forms = top_forms(world, self._total, at.TOP_GIVEN if name == "given" else at.TOP_SURNAME)[relatives]
+        forms = self._usual_forms(at.TOP_GIVEN if name == "given" else at.TOP_SURNAME)[relatives]
         pools, forms = pools[forms >= 0], forms[forms >= 0]
         return pools, world.forms[forms, 0] if name == "given" else forms
 

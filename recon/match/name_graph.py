@@ -14,11 +14,11 @@ from recon.vocab import term
 KeyFinder = Callable[[pl.Series, Iterable[str]], dict[str, pl.DataFrame]]
 
 
-def name_graph(vocabulary: Vocabulary, surnames: pl.Series, variants: pl.DataFrame) -> pl.Series:
+def name_graph(vocabulary: Vocabulary, variants: pl.DataFrame) -> pl.Series:
     """Lines of N-Triples about words `<w:1>`, surnames `<s:1>` and years `<y:1850>`. Short terms decode quickly."""
     words = vocabulary.words.with_columns(number_distinct(vocabulary.words["sound"])[0])
     given = words.filter("is_given")
-    counts = surnames.alias("surname").drop_nulls().value_counts(name="mentions")
+    counts = vocabulary.names.filter(column="surname").group_by(surname="form").agg(pl.col("mentions").sum())
     forms = vocabulary.forms[counts["surname"].to_numpy()]
     each = pl.concat(
         counts.with_columns(word=forms[:, place], length=forms[:, at.LENGTH]).filter(pl.col("length") > place)

@@ -52,12 +52,12 @@ def select_people(observations: Observations, judged: pl.DataFrame) -> People:
     return People(everyone, kin, jobs.drop_nulls(), judged, rows.height)
 
 
-def judged_people(observations: Observations, verdicts: pl.DataFrame) -> pl.DataFrame:
+def judged_people(rows: pl.DataFrame, verdicts: pl.DataFrame) -> pl.DataFrame:
     """Rows of a verdict's number, whether it `is_same`, a `side` (0 for a, 1 for b), and a `pool` on that side."""
     sides = pl.concat(
         verdicts.select("number", "is_same", side=side, iri=name).explode("iri") for side, name in enumerate("ab")
     )
-    pools = observations.rows.select(pl.col("iri").filter("is_person")).with_row_index("pool")
+    pools = rows.select(pl.col("iri").filter("is_person")).with_row_index("pool")
     return sides.join(pools, on="iri", maintain_order="left").drop("iri")
 
 

@@ -27,18 +27,28 @@ def allocate(pools: int, facts: int, threads: int) -> tuple[Array, Array]:
 
 def regroup(world: World, labels: Array, threads: int) -> World:
     """The world in which each pool has become part of the pool that its label numbers."""
-    count = int(labels.max()) + 1
-    parts = np.argsort(labels, kind="stable")
-    bounds = np.concatenate([[0], np.cumsum(np.bincount(labels))])
-    sizes = world.pools[: len(labels), at.END_OF_KINDS] - world.pools[: len(labels), at.FIRST_KIND]
+    new = joined(world, labels, labels, threads)
+    date_by_kin(new, range(int(labels.max()) + 1), threads)
+    return new
+
+
+def joined(world: World, groups: Array, labels: Array, threads: int) -> World:
+    """A pool per group, not yet dated by its kin. `labels` has the new numbers of the relatives."""
+    count = int(groups.max()) + 1
+    parts = np.argsort(groups, kind="stable")
+    bounds = np.concatenate([[0], np.cumsum(np.bincount(groups))])
+    sizes = world.pools[: len(groups), at.END_OF_KINDS] - world.pools[: len(groups), at.FIRST_KIND]
     room = np.concatenate([[0], np.cumsum(sizes[parts])])[bounds]
     pools, facts = allocate(count, int(room[-1]), threads)
     new = world._replace(pools=pools, facts=facts)
     in_threads(
         threads, count, lambda start, stop: _regroup(world, new, labels, parts, bounds, start, stop, room[start])
     )
-    in_threads(threads, count, lambda start, stop: _date_by_kin(new, start, stop))
     return new
+
+
+def date_by_kin(world: World, pools: range, threads: int) -> None:
+    in_threads(threads, len(pools), lambda start, stop: _date_by_kin(world, pools.start + start, pools.start + stop))
 
 
 @kernel
@@ -195,3 +205,27 @@ def _date_by_kin(w: World, start: int, stop: int) -> None:
                     _narrow(pools, pool, at.POSSIBLE_BIRTH, first + least - error, last + most + error)
                     if kind == at.CHILD:
                         pools[pool, at.LIKELY_ALIVE_AT] = max(pools[pool, at.LIKELY_ALIVE_AT], first - error - YEAR)
+
+
+def taken(pools: Array, facts: Array, rows: Array, is_slim: Array, threads: int) -> tuple[Array, Array]:
+    """Copies of these rows, with room to merge in. A slim one has only what is read of a relative: names and time."""
+    stops = np.where(is_slim, pools[rows, at.SURNAME + 1], pools[rows, at.END_OF_KINDS])
+    new = allocate(len(rows), int((stops - pools[rows, at.FIRST_KIND]).sum()), threads)
+    _copy(pools, facts, np.array(rows, np.int32), stops, *new)
+    return new
+
+
+@kernel
+def _copy(pools: Array, facts: Array, rows: Array, stops: Array, new_pools: Array, new_facts: Array) -> None:
+    free = 0
+    for pool in range(len(rows)):
+        row, stop = widened(rows[pool]), widened(stops[pool])
+        shift = free - cell(pools, row, at.FIRST_KIND)
+        for column in range(at.POOL_COLUMNS):
+            value = cell(pools, row, column)
+            is_a_fact = column >= at.FIRST_KIND or (at.TOP_GIVEN <= column <= at.TOP_SURNAME and value >= 0)
+            new_pools[pool, column] = min(value, stop) + shift if is_a_fact else value
+        for fact in range(cell(pools, row, at.FIRST_KIND), stop):
+            for column in range(4):
+                new_facts[free, column] = facts[fact, column]
+            free += 1

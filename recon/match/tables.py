@@ -8,10 +8,10 @@ from recon.match.layout import Array, World
 from recon.normalise.dates import YEAR
 
 
-def fact_rows(world: World, count: int, kind: int) -> tuple[Array, Array]:
-    """The pool and the row of every fact of a kind, for the first `count` pools."""
+def fact_rows(world: World, count: int, kind: int, last_kind: int = 0) -> tuple[Array, Array]:
+    """The pool and the row of every fact of a kind, or of those up to `last_kind`, for the first `count` pools."""
     starts = world.pools[:count, kind]
-    sizes = world.pools[:count, kind + 1] - starts
+    sizes = world.pools[:count, max(kind, last_kind) + 1] - starts
     pools = np.repeat(np.arange(count, dtype=np.int32), sizes)
     return pools, (starts - np.cumsum(sizes, dtype=np.int32) + sizes)[pools] + np.arange(len(pools), dtype=np.int32)
 

@@ -14,27 +14,47 @@ from recon.normalise.spelling import fold, fold_given, initial, sound
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """`words` has text, written, folded, is_given, letter and sound. Given names and surnames never share a word."""
+    """`words` has text, written, folded, is_given, letter and sound. Given names and surnames never share a word.
+
+    `names` has each column's names, with their `form` and `mentions`.
+    """
 
     words: pl.DataFrame
     forms: Array
+    names: pl.DataFrame
 
 
+_COLUMNS = ("given", "surname", "patronym")
 _MARKS = {True: "g", False: "s"}
 
 
-def number_names(people: pl.DataFrame, is_folded: bool) -> tuple[Vocabulary, pl.DataFrame]:
-    """The vocabulary, and per observation the forms of `given`, `surname` and `patronym`."""
+def count_names(people: pl.DataFrame) -> pl.DataFrame:
+    """Rows of column, name and mentions."""
+    counts = (people[column].alias("name").drop_nulls().value_counts(name="mentions") for column in _COLUMNS)
+    return pl.concat(rows.with_columns(column=pl.lit(column)) for column, rows in zip(_COLUMNS, counts, strict=True))
+
+
+def forms_of(people: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
+    """Per observation the forms of `given`, `surname` and `patronym`, by the `names` of a vocabulary."""
+    found = {column: names.filter(column=column) for column in _COLUMNS}
+    return pl.DataFrame(
+        {name: rows["form"].gather(positions(people[name], rows["name"])) for name, rows in found.items()}
+    )
+
+
+def number_names(counts: pl.DataFrame, is_folded: bool) -> Vocabulary:
     spell_given, spell = (fold_given, _fold_surname) if is_folded else (str, str)
     columns = {"given": (True, spell_given), "surname": (False, spell), "patronym": (True, str)}
     spelled = [
-        _spell_words(people[name], _MARKS[is_given], speller).with_columns(column=pl.lit(name))
+        _spell_words(counts.filter(column=name), _MARKS[is_given], speller)
         for name, (is_given, speller) in columns.items()
     ]
     each = pl.concat(spelled)
     words = each.group_by("key").agg(pl.col("written").sort_by("mentions", "written").last()).sort("key")
     each = each.with_columns(word=positions(each["key"], words["key"]).cast(pl.Int32))
-    names = each.group_by("column", "name", maintain_order=True).agg("word", text=pl.col("key").str.join(" "))
+    names = each.group_by("column", "name", "mentions", maintain_order=True).agg(
+        "word", text=pl.col("key").str.join(" ")
+    )
     numbers, texts = number_distinct(names["text"])
     names = names.with_columns(form=numbers.cast(pl.Int32))
     forms = np.zeros((len(texts), at.FORM_WORDS + 1), np.int32)
@@ -43,11 +63,9 @@ def number_names(people: pl.DataFrame, is_folded: bool) -> tuple[Vocabulary, pl.
         for place in range(at.FORM_WORDS)
     )
     forms[numbers.to_numpy()] = names.select(*places, pl.col("word").list.len().cast(pl.Int32)).to_numpy()
-    found = {name: names.filter(column=name) for name in columns}
-    numbered = {name: rows["form"].gather(positions(people[name], rows["name"])) for name, rows in found.items()}
     words = _described(words)
     folded = words["text"] if is_folded else map_distinct(words["key"], _fold_key, pl.String)
-    return Vocabulary(words.with_columns(folded=folded), forms), pl.DataFrame(numbered)
+    return Vocabulary(words.with_columns(folded=folded), forms, names.drop("word", "text"))
 
 
 def _fold_key(key: str) -> str:
@@ -58,9 +76,8 @@ def _fold_surname(word: str) -> str:
     return fold(word) or word
 
 
-def _spell_words(names: pl.Series, mark: str, spell: Callable[[str], str]) -> pl.DataFrame:
-    distinct = names.alias("name").drop_nulls().value_counts(name="mentions")
-    each = distinct.with_columns(written=pl.col("name").str.split(" ").list.head(at.FORM_WORDS)).explode("written")
+def _spell_words(counts: pl.DataFrame, mark: str, spell: Callable[[str], str]) -> pl.DataFrame:
+    each = counts.with_columns(written=pl.col("name").str.split(" ").list.head(at.FORM_WORDS)).explode("written")
     return each.with_columns(key=mark + map_distinct(each["written"], spell, pl.String))
 
 

@@ -10,14 +10,18 @@ PARTNERS = (SPOUSE, WIDOWED, PREVIOUS_PARTNER)
 _INVERSES = {PARENT: CHILD, CHILD: PARENT, SPOUSE: SPOUSE, "sdo:sibling": "sdo:sibling"}
 
 
-def stated_kin(statements: Statements, observation_of: pl.Series) -> pl.DataFrame:
-    """Rows of observation, relation and relative. `observation_of` numbers the nodes that are observations."""
-    fields = {"parent": PARENT, "child": CHILD, "spouse": SPOUSE} | {
+def kin_fields(statements: Statements) -> dict[str, str]:
+    """The fields that link relatives, and the relation of each."""
+    return {"parent": PARENT, "child": CHILD, "spouse": SPOUSE} | {
         name: name for name in statements.fields if ":" in name
     }
+
+
+def stated_kin(statements: Statements, observation_of: pl.Series) -> pl.DataFrame:
+    """Rows of observation, relation and relative. `observation_of` numbers the nodes that are observations."""
     rows = pl.concat(
         statements.links(field).with_columns(relation=pl.lit(relation, pl.Categorical))
-        for field, relation in fields.items()
+        for field, relation in kin_fields(statements).items()
     )
     kin = rows.select(
         observation=observation_of.gather(rows["node"]),

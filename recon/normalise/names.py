@@ -52,9 +52,9 @@ def stated_names(statements: Statements, nodes: pl.Series) -> pl.DataFrame:
     )
 
 
-def with_parsed_names(rows: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
+def with_parsed_names(rows: pl.DataFrame, lexicon: Lexicon, sightings: pl.DataFrame) -> pl.DataFrame:
     """Adds the written parts of each name, and the plain `given`, `surname` and `patronym` that are compared."""
-    splitter = NameSplitter(lexicon, _corpus_given_names(rows))
+    splitter = NameSplitter(lexicon, _corpus_given_names(sightings))
     rows = rows.hstack(_written_names(rows, splitter))
     rows = rows.hstack(map_distinct_rows(rows.select("written_given"), partial(parse_given, splitter), _GIVEN))
     patronym = pl.coalesce("stated_patronym", "written_patronym")
@@ -97,10 +97,13 @@ def _written_names(rows: pl.DataFrame, splitter: NameSplitter) -> pl.DataFrame:
     return written.with_columns(written_family=pl.when(is_the_patronym).then(None).otherwise("written_family"))
 
 
-def _corpus_given_names(rows: pl.DataFrame) -> set[str]:
-    """Words that several names begin with."""
+def first_word_sightings(rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows of a word, and the `len` of the names that begin with it."""
     uninverted = pl.when(pl.col("stated_name").str.contains(r"^[^,]+ [^,]+$")).then("stated_name")
     first = pl.coalesce("stated_given", uninverted).str.extract(r"^(\p{Lu}\p{L}{2,})(?: |$)").alias("word")
-    counts = rows.select(first).drop_nulls().group_by("word").len()
-    words = counts.filter(pl.col("len") >= _SIGHTINGS_OF_A_GIVEN_NAME)["word"]
+    return rows.select(first).drop_nulls().group_by("word").len()
+
+
+def _corpus_given_names(sightings: pl.DataFrame) -> set[str]:
+    words = sightings.group_by("word").sum().filter(pl.col("len") >= _SIGHTINGS_OF_A_GIVEN_NAME)["word"]
     return {fold_given(plain(word)) for word in words if not re.match(WIDOW, word)}

@@ -9,10 +9,10 @@ from recon.normalise import kin as relations
 from recon.normalise.distinct import map_distinct
 from recon.normalise.facts import buildings, fact_columns, occupation_rows
 from recon.normalise.lexicon import Lexicon
-from recon.normalise.names import stated_names, with_parsed_names
+from recon.normalise.names import first_word_sightings, stated_names, with_parsed_names
 from recon.normalise.places import occupation_key
 from recon.normalise.records import with_deeds, with_parts, with_record_dates, with_regions
-from recon.normalise.sex import with_sex
+from recon.normalise.sex import sex_votes, with_sex
 from recon.normalise.sources import source_columns
 from recon.normalise.statements import Statements
 
@@ -44,15 +44,11 @@ def read_records(statements: Statements) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def normalise(statements: Statements, lexicon: Lexicon) -> Observations:
     rows, kin = read_records(statements)
-    rows, learned_sexes = with_sex(with_parsed_names(rows, lexicon), kin, lexicon)
-    is_named = pl.any_horizontal(pl.col("given", "surname", "husband_surname").is_not_null())
-    is_stillborn = pl.coalesce("stated_name", "stated_given").str.contains(r"(?i)levenlo|doodgeb") & (
-        pl.col("part") == "deceased"
-    )
-    rows = rows.with_columns(
-        *(pl.coalesce(age, pl.when(is_stillborn).then(0)) for age in ("least_age", "greatest_age")),
-        is_person=is_named & ~pl.col("is_institution"),
-    )
+    rows = with_parsed_names(rows, lexicon, first_word_sightings(rows))
+    return finish(rows, kin, read_occupations(statements, rows, lexicon), lexicon, sex_votes(rows, kin))
+
+
+def read_occupations(statements: Statements, rows: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
     jobs = occupation_rows(statements)
     occupations = jobs.select(
         observation=_numbering(statements, rows["node"]).gather(jobs["node"]),
@@ -61,7 +57,23 @@ def normalise(statements: Statements, lexicon: Lexicon) -> Observations:
             jobs["occupation"], lambda text: occupation_key(text, lexicon.words["no-occupation"]), pl.String
         ),
     )
-    return Observations(rows.drop("node"), kin, occupations.drop_nulls().unique(), learned_sexes)
+    return occupations.drop_nulls().unique()
+
+
+def finish(
+    rows: pl.DataFrame, kin: pl.DataFrame, occupations: pl.DataFrame, lexicon: Lexicon, votes: pl.DataFrame
+) -> Observations:
+    """From rows with parsed names. The `votes` are those of all observations, of which these may be a partition."""
+    rows, learned_sexes = with_sex(rows, kin, lexicon, votes)
+    is_named = pl.any_horizontal(pl.col("given", "surname", "husband_surname").is_not_null())
+    is_stillborn = pl.coalesce("stated_name", "stated_given").str.contains(r"(?i)levenlo|doodgeb") & (
+        pl.col("part") == "deceased"
+    )
+    rows = rows.with_columns(
+        *(pl.coalesce(age, pl.when(is_stillborn).then(0)) for age in ("least_age", "greatest_age")),
+        is_person=is_named & ~pl.col("is_institution"),
+    )
+    return Observations(rows.drop("node"), kin, occupations, learned_sexes)
 
 
 def _numbering(statements: Statements, nodes: pl.Series) -> pl.Series:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from recon.normalise.distinct import map_distinct
+from recon.normalise.distinct import map_distinct, positions
 from recon.normalise.kin import SPOUSE
 from recon.normalise.lexicon import FEMALE, MALE, Lexicon
 from recon.normalise.spelling import fold_given
@@ -10,19 +10,23 @@ from recon.normalise.spelling import fold_given
 _LEAST_AGREEMENT = 0.9
 _LEXICON_VOTES = 5
 _ENDING_VOTES = 2
+_FIRST_NAME = pl.col("given").str.extract(r"^(\S{2,})")
+_KNOWN = pl.coalesce("recorded_sex", pl.when("is_widow").then(pl.lit(FEMALE, pl.Int8)))
 
 
-def with_sex(rows: pl.DataFrame, kin: pl.DataFrame, lexicon: Lexicon) -> tuple[pl.DataFrame, pl.DataFrame]:
+def sex_votes(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:
+    """Rows of a first name as `written`, and how many of its bearers are known to be male and female."""
+    known = rows.select(_KNOWN).to_series()
+    votes = rows.select(written=_FIRST_NAME, sex=known.fill_null(_opposite(known, kin))).drop_nulls("written")
+    return votes.group_by("written").agg(male=(pl.col("sex") == MALE).sum(), female=(pl.col("sex") == FEMALE).sum())
+
+
+def with_sex(
+    rows: pl.DataFrame, kin: pl.DataFrame, lexicon: Lexicon, votes: pl.DataFrame
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Adds `sex`, recorded or inferred. Also returns the sexes learned for given names that the lexicon lacks."""
-    first = rows["given"].str.extract(r"^(\S{2,})")
-    name = map_distinct(first, fold_given, pl.String)
-    known = rows.select(pl.coalesce("recorded_sex", pl.when("is_widow").then(pl.lit(FEMALE, pl.Int8)))).to_series()
-    couples = kin.filter(relation=SPOUSE)
-    votes = pl.DataFrame(
-        {"name": name, "written": first, "sex": known.fill_null(_opposite(known, couples))}
-    ).drop_nulls("name")
-    names = votes.group_by("name").agg(
-        pl.col("written").min(), male=(pl.col("sex") == MALE).sum(), female=(pl.col("sex") == FEMALE).sum()
+    names = votes.group_by(name=map_distinct(votes["written"], fold_given, pl.String)).agg(
+        pl.col("written").min(), pl.col("male", "female").sum()
     )
     listed = map_distinct(names["name"], lexicon.sexes.get, pl.Int8)
     ending = map_distinct(names["name"], _sex_by_ending, pl.Int8)
@@ -34,16 +38,17 @@ def with_sex(rows: pl.DataFrame, kin: pl.DataFrame, lexicon: Lexicon) -> tuple[p
     male, female = tally(MALE, "male"), tally(FEMALE, "female")
     least = pl.max_horizontal(_LEAST_AGREEMENT * (male + female), 1)
     names = names.with_columns(sex=pl.when(male >= least).then(MALE).when(female >= least).then(FEMALE).cast(pl.Int8))
-    by_name = name.to_frame("name").join(names, on="name", how="left", maintain_order="left")["sex"]
-    sex = known.fill_null(by_name)
+    name = map_distinct(rows.select(_FIRST_NAME).to_series(), fold_given, pl.String)
+    sex = rows.select(_KNOWN).to_series().fill_null(names["sex"].gather(positions(name, names["name"])))
     learned = names.filter(listed.is_null(), pl.col("sex").is_not_null(), pl.col("male") + pl.col("female") > 0)
     return (
-        rows.with_columns(sex=sex.fill_null(_opposite(sex, couples))),
+        rows.with_columns(sex=sex.fill_null(_opposite(sex, kin))),
         learned.select("sex", name="written", support=pl.col("male") + pl.col("female")).sort("name"),
     )
 
 
-def _opposite(sex: pl.Series, couples: pl.DataFrame) -> pl.Series:
+def _opposite(sex: pl.Series, kin: pl.DataFrame) -> pl.Series:
+    couples = kin.filter(relation=SPOUSE)
     spouses = couples.select("observation", sex=MALE + FEMALE - sex.gather(couples["relative"])).drop_nulls()
     agreed = spouses.unique().filter(pl.col("observation").is_unique())
     return pl.repeat(None, len(sex), dtype=pl.Int8, eager=True).scatter(agreed["observation"], agreed["sex"])

@@ -30,15 +30,22 @@ class Statements:
 
     @classmethod
     def read(cls, folder: Path) -> Statements:
-        return cls(
-            pl.read_parquet(folder / "nodes.parquet")["node"], _by_field(pl.read_parquet(folder / "rows.parquet"))
-        )
+        nodes, rows = (pl.read_parquet(folder / f"{name}.parquet", glob=False) for name in ("nodes", "rows"))
+        return cls.from_table(nodes["node"], rows)
+
+    @classmethod
+    def from_table(cls, nodes: pl.Series, rows: pl.DataFrame) -> Statements:
+        return cls(nodes, _by_field(rows))
 
     def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
         write_parquet(self.nodes.to_frame("node"), folder / "nodes.parquet", compression="lz4")
+        write_parquet(self.table(), folder / "rows.parquet", compression="lz4")
+
+    def table(self) -> pl.DataFrame:
+        """Rows of node, target, text and field."""
         rows = [frame.with_columns(field=pl.lit(name, pl.Categorical)) for name, frame in self.fields.items()]
-        table = pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows])
-        write_parquet(table, folder / "rows.parquet", compression="lz4")
+        return pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows])
 
     @classmethod
     def union(cls, parts: Sequence[Statements]) -> Statements:
@@ -101,6 +108,11 @@ class Statements:
     @cached_property
     def labels(self) -> pl.Series:
         return self.text("name").fill_null(self.text("label"))
+
+
+def pieces_in(folder: Path) -> list[Path]:
+    """The folders at or below this one that hold statements."""
+    return sorted(path.parent for path in folder.rglob("rows.parquet"))
 
 
 def _by_field(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:

@@ -6,6 +6,7 @@ import polars as pl
 
 from recon.cluster.bridges import AnchorFinder
 from recon.cluster.clusters import Clusters
+from recon.cluster.contest import ContestInMemory
 from recon.cluster.pairs import cluster_pairs
 from recon.cluster.rounds import cluster_pools
 from recon.cluster.verdicts import effects, judged_pairs
@@ -48,13 +49,13 @@ class Material:
         note = "" if is_compiled() else " (compiling the matcher first, which takes 15 to 45 seconds, once)"
         stages.tell(f"Blocking {count:,} observations{note}", 0.08)
         self._verdicts = NO_VERDICTS if verdicts is None else verdicts.with_columns(is_same=pl.col("verdict") == SAME)
-        self._judged = judged_people(self.observations, self._verdicts)
+        self._judged = judged_people(self.observations.rows, self._verdicts)
         self.pairs = judged_pairs(self._judged)
 
     def matcher(self, profile: Profile, others: Observations | None = None) -> Matcher:
         """For these observations, or for `others`, on which there are no verdicts."""
         people = select_people(others or self.observations, self._judged.clear() if others else self._judged)
-        return Matcher(people, self._lexicon, profile, find_keys, self._threads)
+        return Matcher.of(people, self._lexicon, profile, find_keys, self._threads)
 
     def anchor_finder(self, profile: Profile, summary: dict[str, int]) -> AnchorFinder | None:
         """Writes what the trees amount to in `summary`."""
@@ -87,7 +88,9 @@ def match(
     with stages.timed("match", "Normalising names, dates and places", 0.02):
         material, trees = Material(loaded, settings, stages, verdicts), dict[str, int]()
         clusters = (cluster_pairs if profile.scores_pairs else cluster_pools)(
-            partial(material.matcher, profile),
+            partial(material.matcher, profile)
+            if profile.scores_pairs
+            else lambda: ContestInMemory(material.matcher(profile)),
             material.pairs.filter("is_same"),
             material.anchor_finder(profile, trees) if uses_trees and loaded.trees else None,
             lambda text, share: stages.tell(f"Matching: {text}", 0.13 + 0.17 * share),

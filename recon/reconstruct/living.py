@@ -23,42 +23,41 @@ def may_be_alive(today: date) -> pl.Expr:
     return ~pl.col("is_dead") & (pl.col("latest_birth") > limit)
 
 
-def with_latest_births(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:
-    """Adds `is_dead` and `latest_birth` of each observation's person, or of itself where it has none."""
-    unit = rows.select(pl.coalesce("person", pl.col("observation").cast(pl.Int32) + rows.height)).to_series().to_numpy()
+def life_signs(rows: pl.DataFrame, kin: pl.DataFrame) -> pl.DataFrame:
+    """Per observation whether it `is_dead`, the last day on which it was `born` and first `seen`, and `is_woman`."""
     left_a_widow = marked(kin.filter(relation=WIDOWED)["relative"], rows.height)
     death = pl.coalesce("death", "burial")
-    is_dead = pl.col("is_stated_dead") | death.is_not_null() | (pl.col("part") == "deceased") | left_a_widow
     events = pl.min_horizontal(last_day(pl.col(name)) for name in ("baptism", "banns", "marriage", "death", "burial"))
     youngest = pl.when(pl.col("part").is_in(["spouse", "new_parent"])).then(_YOUNGEST_SPOUSE * YEAR).otherwise(0)
-    own = rows.select(
-        is_dead=is_dead,
+    return rows.select(
+        is_dead=pl.col("is_stated_dead") | death.is_not_null() | (pl.col("part") == "deceased") | left_a_widow,
         born=pl.coalesce(last_day(pl.col("birth")), pl.col("last_day") - pl.col("least_age")).fill_null(-_UNKNOWN),
         seen=pl.min_horizontal(pl.col("last_day") - youngest, events).fill_null(_UNKNOWN),
+        is_woman=pl.col("recorded_sex").eq_missing(FEMALE),
     )
-    born, latest, dead = (
-        np.full(2 * rows.height, -_UNKNOWN),
-        np.full(2 * rows.height, _UNKNOWN),
-        np.zeros(2 * rows.height, bool),
-    )
-    np.maximum.at(born, unit, own["born"].to_numpy().astype(np.int64))
-    np.minimum.at(latest, unit, own["seen"].to_numpy().astype(np.int64))
-    dead[unit[own["is_dead"].to_numpy()]] = True
+
+
+def latest_births(signs: pl.DataFrame, person_of: pl.Series, kin: pl.DataFrame) -> pl.DataFrame:
+    """`is_dead` and `latest_birth` of each observation's person, or of itself where it has none."""
+    count = signs.height
+    unit = person_of.fill_null(pl.int_range(count, 2 * count, dtype=pl.Int32, eager=True)).to_numpy()
+    born, latest = (np.full(2 * count, unknown, np.int32) for unknown in (-_UNKNOWN, _UNKNOWN))
+    np.maximum.at(born, unit, signs["born"].to_numpy().astype(np.int32))
+    np.minimum.at(latest, unit, signs["seen"].to_numpy().astype(np.int32))
+    dead = np.zeros(2 * count, bool)
+    dead[unit[signs["is_dead"].to_numpy()]] = True
     # A stated birth stands, and of several the latest: one mistyped century must not publish a living person.
     is_stated = born > -_UNKNOWN
     latest[is_stated] = born[is_stated]
-    is_mother = (pl.col("relation") == PARENT) & rows["recorded_sex"].gather(kin["relative"]).eq_missing(FEMALE)
+    kin = kin.filter(~is_stated[unit[kin["observation"].to_numpy()]])
     years = (
-        pl.when(is_mother)
+        pl.when((pl.col("relation") == PARENT) & signs["is_woman"].gather(kin["relative"]))
         .then(_OLDEST_MOTHER)
         .otherwise(pl.col("relation").cast(pl.String).replace_strict(_BORN_AFTER, default=None))
     )
-    bounds = kin.with_columns(years=years).filter(~is_stated[unit[kin["observation"].to_numpy()]]).drop_nulls()
-    own_units, relatives, days = (
-        unit[bounds["observation"].to_numpy()],
-        unit[bounds["relative"].to_numpy()],
-        bounds["years"].to_numpy() * YEAR,
-    )
+    bounds = kin.with_columns(days=(years * YEAR).cast(pl.Int32)).drop_nulls()
+    own_units, relatives = (unit[bounds[end].to_numpy()] for end in ("observation", "relative"))
+    days = bounds["days"].to_numpy()
     for _ in range(_GENERATIONS):
         np.minimum.at(latest, own_units, np.where(own_units == relatives, _UNKNOWN, latest[relatives] + days))
-    return rows.with_columns(is_dead=dead[unit], latest_birth=latest[unit].astype(np.int32))
+    return pl.DataFrame({"is_dead": dead[unit], "latest_birth": latest[unit]})
