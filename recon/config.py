@@ -17,6 +17,7 @@ _TYPES = {
     "base_iri": str,
     "profile": str,
     "threads": int,
+    "memory": str,
     "sources": list,
     "name_lists": list,
     "terms": str,
@@ -30,8 +31,10 @@ _DATASET_FORMS = {
     "language": (re.compile(r"[a-z]{2,3}(-[A-Z]{2})?"), "a language code, such as nl"),
 }
 NETWORK_OF_TERMS = "https://termennetwerk-api.netwerkdigitaalerfgoed.nl/graphql"
+STAGES = ("normalise", "match", "reconstruct", "write")
 EXPORT_KINDS = ("qlever", "fuseki", "bagit", "tables", "gedcom", "description", "enrichments", "feeds", "iiif")
-_SOURCE_OPTIONS = ("map", "encoding", "query", "place", "tree")
+_SOURCE_OPTIONS = ("map", "encoding", "query", "place", "tree", "in_place")
+_SIZE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?([MGT])(i?)B?", re.IGNORECASE)
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _BASE_IRI = re.compile(r"https?://[\w.-]+(:\d+)?(/([\w.~:@!$&()*+,;=-]|%[0-9A-Fa-f]{2})*)*/")
 
@@ -46,6 +49,7 @@ class SourceSpec:
     query: Path | None = None
     place: str | None = None
     tree: bool = False
+    in_place: bool = False
 
     @property
     def is_url(self) -> bool:
@@ -64,6 +68,8 @@ def source_spec(folder: Path, location: object, **options: Any) -> SourceSpec:
         raise SettingsError("Select by a query or by a place, not by both.")
     if (spec.query or spec.place) and not spec.is_url:
         raise SettingsError(f"A query or a place selects from a SPARQL endpoint, and {location} is no URL.")
+    if spec.in_place and (not spec.is_url or spec.options.keys() != {"in_place"}):
+        raise SettingsError("Only a whole SPARQL endpoint can stay in place. Name its URL, and no other option.")
     try:
         "".encode(spec.encoding or "utf-8")
     except LookupError as error:
@@ -100,17 +106,31 @@ class ExportOptions:
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything a project is told. Paths are absolute."""
+    """Everything a project is told. Paths are absolute. `memory` is in bytes, if it was set."""
 
     root: Path
     store: Path
     base_iri: str
     profile: str
     threads: int
+    memory: int | None
     sources: tuple[SourceSpec, ...]
     name_lists: tuple[Path, ...]
     terms: Path
     dataset: Dataset
+
+
+@dataclass(frozen=True)
+class LinkOptions:
+    """docs/commands.md and docs/scale.md explain each."""
+
+    dry_run: bool = False
+    yes: bool = False
+    force: bool = False
+    trees: bool = True
+    from_stage: str | None = None
+    scheduler: str | None = None
+    shards: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -155,6 +175,7 @@ def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
         base_iri=values.get("base_iri", DEFAULT_BASE_IRI),
         profile=locate_profile(profile, folder if "profile" in chosen else root),
         threads=values.get("threads") or min(8, os.cpu_count() or 1),
+        memory=_bytes(values["memory"]) if "memory" in values else None,
         sources=tuple(
             source_spec(root, **(entry if isinstance(entry, dict) else {"location": entry}))
             for entry in values.get("sources", ())
@@ -165,6 +186,12 @@ def read_settings(folder: Path, given: Mapping[str, Any]) -> Settings:
             **{key: " ".join(text.split()) for key, text in values.get("dataset", {}).items() if text.strip()}
         ),
     )
+
+
+def _bytes(size: str) -> int:
+    found = _SIZE.fullmatch(size.strip())
+    assert found
+    return int(float(found[1]) * (1024 if found[3] else 1000) ** (2 + "MGT".index(found[2].upper())))
 
 
 def locate_profile(profile: str, folder: Path) -> str:
@@ -182,7 +209,9 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def _environment() -> dict[str, Any]:
-    found = {key: os.environ.get(f"RECON_{key.upper()}") for key in ("store", "base_iri", "profile", "threads")}
+    found = {
+        key: os.environ.get(f"RECON_{key.upper()}") for key in ("store", "base_iri", "profile", "threads", "memory")
+    }
     return {key: int(text) if key == "threads" and text.isdecimal() else text for key, text in found.items() if text}
 
 
@@ -193,7 +222,9 @@ def _check(values: Mapping[str, Any], place: object) -> None:
 
 def _is_source_table(entry: Any) -> bool:
     has_keys = isinstance(entry, dict) and {"location"} <= entry.keys() <= {"location", *_SOURCE_OPTIONS}
-    return has_keys and all(isinstance(value, bool if key == "tree" else str) for key, value in entry.items())
+    return has_keys and all(
+        isinstance(value, bool if key in ("tree", "in_place") else str) for key, value in entry.items()
+    )
 
 
 def _dataset_problem(table: Any) -> str | None:
@@ -223,6 +254,8 @@ def _problem(key: str, value: Any) -> str | None:
         return None if is_paths else f'`{key}` must be a list of paths, such as ["a", "b"]'
     if _TYPES[key] is int:
         return None if type(value) is int and 1 <= value <= 256 else f"`{key}` must be a whole number from 1 to 256"
+    if key == "memory" and not (isinstance(value, str) and _SIZE.fullmatch(value.strip())):
+        return '`memory` must be a size with its unit, such as "12GB" or "800MB"'
     if not isinstance(value, str):
         return f"`{key}` must be text in quotes"
     if key == "base_iri" and not _BASE_IRI.fullmatch(value):

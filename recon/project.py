@@ -16,6 +16,7 @@ from recon.config import (
     NETWORK_OF_TERMS,
     CertificateOptions,
     ExportOptions,
+    LinkOptions,
     ServerOptions,
     locate_profile,
     read_settings,
@@ -69,10 +70,12 @@ class Project:
         store: AnyPath | None = None,
         base_iri: str | None = None,
         threads: int | None = None,
+        memory: str | None = None,
         progress: Progress | None = None,
     ) -> None:
         self.folder, self._progress = Path(folder).resolve(), progress
-        self.settings = read_settings(self.folder, {"store": store, "base_iri": base_iri, "threads": threads})
+        given = {"store": store, "base_iri": base_iri, "threads": threads, "memory": memory}
+        self.settings = read_settings(self.folder, given)
 
     def load(
         self,
@@ -82,15 +85,17 @@ class Project:
         query: AnyPath | None = None,
         place: str | None = None,
         tree: bool = False,
+        in_place: bool = False,
         refresh: bool = False,
         skip_bad_lines: bool = False,
+        scheduler: str | None = None,
     ) -> reports.LoadReport:
         """Loads files, folders and URLs, or else the `sources` of `recon.toml`. On any error nothing is loaded."""
-        options = {"map": map, "encoding": encoding, "query": query, "place": place, "tree": tree}
+        options = {"map": map, "encoding": encoding, "query": query, "place": place, "tree": tree, "in_place": in_place}
         if any(options.values()) and not locations:
             raise InputError("Name the source that these options are for.")
         specs = [source_spec(self.folder, location, **options) for location in locations]
-        return load(self.settings, specs, refresh, skip_bad_lines, Stages(self._progress))
+        return load(self.settings, specs, refresh, skip_bad_lines, scheduler, Stages(self._progress))
 
     def unload(self, *names: str) -> reports.LoadReport:
         """Removes sources. The last result stays until the next link."""
@@ -104,10 +109,15 @@ class Project:
         yes: bool = False,
         force: bool = False,
         trees: bool = True,
+        from_stage: str | None = None,
+        scheduler: str | None = None,
+        shards: AnyPath | None = None,
     ) -> reports.LinkReport:
         """Matches, writes and validates. Retiring over 5% of the URIs raises `ConfirmationNeeded`, unless `yes`."""
         chosen = locate_profile(str(profile), self.folder) if profile else self.settings.profile
-        return link(self.settings, chosen, Stages(self._progress), dry_run, yes, force, trees)
+        folder = None if shards is None else (self.folder / shards).resolve()
+        options = LinkOptions(dry_run, yes, force, trees, from_stage, scheduler, folder)
+        return link(self.settings, chosen, Stages(self._progress), options)
 
     def closure(
         self,

@@ -9,8 +9,7 @@ import rdflib
 from recon.ledger.folder import StoreFolder
 from recon.normalise.lexicon import read_lexicon
 from recon.normalise.observations import normalise
-from recon.normalise.statements import Statements
-from recon.pipeline.intake import statements_of
+from recon.pipeline.intake import read_statements
 
 _lexicon = cache(read_lexicon)
 ROOT = Path(__file__).parent.parent
@@ -69,7 +68,7 @@ def understood(project, source=None):
     """Per observation, the names, dates and kin that the matcher gets from the loaded sources."""
     with StoreFolder(project.settings.store).reading("sources") as loaded:
         chosen = [each for each in loaded.sources if source in (None, each.name)]
-        statements = Statements.union([statements_of(loaded.copy_of(each), 1) for each in chosen])
+        statements = read_statements(loaded, chosen, 1)
     found = normalise(statements, _lexicon())
     rows = {row["iri"]: row | {"kin": set()} for row in found.rows.iter_rows(named=True)}
     iris = found.rows["iri"]

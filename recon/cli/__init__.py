@@ -10,6 +10,7 @@ import click
 
 from recon import __version__
 from recon.cli.output import printable
+from recon.cli.session import memory_option
 from recon.errors import ReconError
 
 COMMANDS = (
@@ -68,6 +69,7 @@ class _Commands(click.Group):
 )
 @click.option("--base-iri", metavar="IRI", help="What the IRIs of results begin with.")
 @click.option("--threads", type=int, help="How many threads match and query.")
+@memory_option
 @click.version_option(__version__, prog_name="recon")
 @click.pass_context
 def main(context: click.Context, /, **settings: Any) -> None:

@@ -1,7 +1,10 @@
+from typing import Any
+
 import click
 
 from recon.cli.output import counted, emit, json_option, say
-from recon.cli.session import watched_project
+from recon.cli.session import memory_option, scheduler_option, watched_project
+from recon.config import STAGES
 lazy from recon.reports import LinkReport
 
 
@@ -11,11 +14,15 @@ lazy from recon.reports import LinkReport
 @click.option("--yes", is_flag=True, help="Go on even if over 5% of the URIs are retired.")
 @click.option("--force", is_flag=True, help="Run even if nothing has changed.")
 @click.option("--no-trees", is_flag=True, help="Leave out the evidence of family trees.")
+@click.option("--from", "from_stage", type=click.Choice(STAGES), help="Resume an interrupted run at this stage.")
+@memory_option
+@scheduler_option
+@click.option("--shards", metavar="DIR", help="Write the graphs there, as N-Quads for QLever, and not to the store.")
 @json_option
-def link(profile: str | None, dry_run: bool, yes: bool, force: bool, no_trees: bool, as_json: bool) -> None:
+def link(no_trees: bool, memory: str | None, as_json: bool, **options: Any) -> None:
     """Join the observations into validated reconstructions."""
-    with watched_project() as project:
-        report = project.link(profile=profile, dry_run=dry_run, yes=yes, force=force, trees=not no_trees)
+    with watched_project(memory=memory) as project:
+        report = project.link(trees=not no_trees, **options)
     emit(report, as_json, print_link)
 
 

@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from recon.cli.output import counted, emit, json_option, say
-from recon.cli.session import watched_project
+from recon.cli.session import memory_option, scheduler_option, watched_project
 lazy from recon.reports import LoadReport, SourceReport
 
 
@@ -14,15 +14,18 @@ lazy from recon.reports import LoadReport, SourceReport
 @click.option("--place", metavar="NAME", help="From a SPARQL endpoint: those born there, and their relatives.")
 @click.option("--query", metavar="FILE", help="From a SPARQL endpoint: the observations that this query selects.")
 @click.option("--tree", is_flag=True, help="The source holds family trees: evidence, and never members.")
+@click.option("--in-place", is_flag=True, help="From a SPARQL endpoint: only what linking reads, and no copy.")
 @click.option("--refresh", is_flag=True, help="Harvest an endpoint again.")
 @click.option("--skip-bad-lines", is_flag=True, help="Load the rest of broken N-Triples, N-Quads or A2A.")
+@memory_option
+@scheduler_option
 @json_option
-def load(locations: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def load(locations: tuple[str, ...], memory: str | None, as_json: bool, **options: Any) -> None:
     """Load RDF, A2A, LINKS, tables, GEDCOM or endpoints; or the sources in recon.toml.
 
     A source that is unchanged is passed over, and one that has changed is replaced.
     """
-    with watched_project() as project:
+    with watched_project(memory=memory) as project:
         report = project.load(*locations, **options)
     emit(report, as_json, print_load)
 

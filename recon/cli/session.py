@@ -13,9 +13,17 @@ lazy from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, T
 from recon.cli.output import printable
 lazy from recon.project import Project
 
+memory_option = click.option(
+    "--memory",
+    metavar="SIZE",
+    help="How much memory loading and linking may use, such as 12GB.  [default: three quarters of the machine's]",
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster.")
+
 
 def open_project(folder: Path = Path(), **more: Any) -> Project:
-    return Project(folder, **(click.get_current_context().obj | more))
+    given = {name: value for name, value in more.items() if value is not None}
+    return Project(folder, **(click.get_current_context().obj | given))
 
 
 @contextmanager

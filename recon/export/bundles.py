@@ -37,7 +37,7 @@ HOW_TO_START = {
 }
 
 
-def write_server_settings(server: str, folder: Path, dataset: Dataset) -> None:
+def write_server_settings(server: str, folder: Path, dataset: Dataset, files: str = DUMP) -> None:
     if server == "fuseki":
         write_text(folder / "fuseki.ttl", _ASSEMBLER)
         return
@@ -45,7 +45,7 @@ def write_server_settings(server: str, folder: Path, dataset: Dataset) -> None:
     description = "".join(letter if letter.isalnum() or letter in ".,-()" else " " for letter in dataset.name)
     sections = {
         "data": {"NAME": "recon", "FORMAT": "nq", "DESCRIPTION": description},
-        "index": {"INPUT_FILES": DUMP, "CAT_INPUT_FILES": "zcat ${INPUT_FILES}"},
+        "index": {"INPUT_FILES": files, "CAT_INPUT_FILES": "zcat ${INPUT_FILES}"},
         "server": {"PORT": "7001"},
         "runtime": {"SYSTEM": "docker", "IMAGE": "docker.io/adfreiburg/qlever"},
     }

@@ -40,18 +40,18 @@ def write_checksums(folder: Path) -> None:
 @contextmanager
 def replacing_folder(path: Path) -> Iterator[Path]:
     path = path.resolve()
-    _check_holds_only_an_export(path)
+    check_holds_only_an_export(path)
     with scratch_beside(path) as scratch:
         (new := scratch / "new").mkdir()
         yield new
         os.sync()
         if path.exists():
-            _check_holds_only_an_export(path)
+            check_holds_only_an_export(path)
             path.rename(scratch / "old")
         new.rename(path)
 
 
-def _check_holds_only_an_export(path: Path) -> None:
+def check_holds_only_an_export(path: Path) -> None:
     if path.is_file() or Path.cwd().is_relative_to(path):
         raise InputError(f"{path} is a file, or holds the current folder. Name a new folder for this export.")
     if not (names := files_in(path)):

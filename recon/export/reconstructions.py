@@ -19,12 +19,21 @@ _person = pl.col("person_iri")
 
 
 def person_triples(
-    result: Reconstruction, minter: Minter, run: int, is_shown: pl.Series | None = None
+    result: Reconstruction,
+    minter: Minter,
+    run: int,
+    is_shown: pl.Series | None = None,
+    among: pl.DataFrame | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """Tables of subject, predicate and object. Nothing is said of, or points to, a person who is not shown."""
-    iris = result.persons.select(
-        pl.when(True if is_shown is None else is_shown).then("<" + terms.person_iri(minter))
-    ).to_series()
+    """Tables of subject, predicate and object. Nothing is said of, or points to, a person who is not shown.
+
+    If the result is a part of a larger one, its numbers of persons are rows of `among`.
+    """
+    iris = (
+        (result.persons if among is None else among)
+        .select(pl.when(True if is_shown is None else is_shown).then("<" + terms.person_iri(minter)))
+        .to_series()
+    )
     members = (
         result.observations.select("person", "iri", "confidence", "weakest")
         .drop_nulls("person")

@@ -7,14 +7,15 @@ as on the store on disk, where every term of an answer is a random read.
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import polars as pl
 from pyoxigraph import RdfFormat, Store
 
 from recon.graph.results import answer_rows, node, read_terms, text
-from recon.normalise.statements import Statements
+from recon.normalise.statements import Statements, write_pieces
 from recon.queries import read_queries
 from recon.vocab import HTTP_SCHEMA, PREFIXES, shorten
 
@@ -27,29 +28,32 @@ def extraction_version() -> str:
     return hashlib.sha256("".join(read_queries("extract").values()).encode()).hexdigest()[:16]
 
 
-def extract(chunks: Iterable[bytes], threads: int) -> tuple[Statements, dict[str, int]]:
-    """What recon reads of N-Triples without blank nodes, and how often each predicate that it ignores is used."""
+def extract(chunks: Iterable[bytes], folder: Path, threads: int) -> dict[str, int]:
+    """Writes what recon reads of N-Triples without blank nodes. Returns how often each other predicate is used."""
     queries, census = list(read_queries("extract").values()), read_queries("report")["predicates"]
+    counts = []
 
-    def of_chunk(chunk: bytes) -> tuple[Statements, Counter[str]]:
+    def of_chunk(chunk: bytes) -> Statements:
         answers, counted = [], []
-        for store in _small_stores(chunk.replace(f"<{HTTP_SCHEMA}".encode(), f"<{PREFIXES['sdo']}".encode())):
+        for store in _small_stores(_with_one_schema(chunk)):
             answers += [answer_rows(store, query) for query in queries]
             counted.append(answer_rows(store, census))
-        return _statements(read_terms(answers, ("node", "field", "value"))), _totals(read_terms(counted, ("iri", "n")))
+        counts.append(_totals(read_terms(counted, ("iri", "n"))))
+        return statements_in(answers)
 
-    with ThreadPoolExecutor(threads) as executor:
-        futures = []
-        for chunk in chunks:
-            futures.append(executor.submit(of_chunk, chunk))
+    def parts() -> Iterator[Statements]:
+        with ThreadPoolExecutor(threads) as executor:
             # Reading waits for the queries, so that only a few chunks are in memory.
-            wait(futures[-threads - 2 : -threads - 1])
-    parts, counts = zip(*([future.result() for future in futures] or [of_chunk(b"")]), strict=True)
+            yield from executor.map(of_chunk, chunks, buffersize=threads + 1)
+
+    write_pieces(parts(), folder)
     used = sum(counts, Counter[str]())
     understood = set(re.findall(r"\w+:[\w-]+", re.sub(r"#.*", "", "".join(queries))))
-    return Statements.union(parts), {
-        shorten(iri): count for iri, count in used.items() if shorten(iri) not in understood
-    }
+    return {shorten(iri): count for iri, count in used.items() if shorten(iri) not in understood}
+
+
+def _with_one_schema(chunk: bytes) -> bytes:
+    return chunk.replace(f"<{HTTP_SCHEMA}".encode(), f"<{PREFIXES['sdo']}".encode())
 
 
 def _small_stores(chunk: bytes) -> Iterator[Store]:
@@ -61,7 +65,9 @@ def _small_stores(chunk: bytes) -> Iterator[Store]:
         start = stop
 
 
-def _statements(terms: pl.DataFrame) -> Statements:
+def statements_in(answers: Sequence[bytes]) -> Statements:
+    """From the lines of answers to the extraction queries."""
+    terms = read_terms(answers, ("node", "field", "value"))
     value, field = pl.col("value"), pl.col("field").str.strip_chars('"').cast(pl.Categorical)
     rows = terms.lazy().select(field, node=node(pl.col("node")), target=node(value), text=text(value).str.strip_chars())
     return Statements.from_terms(rows.filter(pl.col("text").ne_missing("")).collect())

@@ -62,6 +62,10 @@ class _Stream:
         return self._chunk[self._place - size : self._place]
 
 
+def in_memory() -> Graphs:
+    return Graphs(Store())
+
+
 @contextmanager
 def building(folder: Path, base: Path | None) -> Iterator[Graphs]:
     """A new store that starts as a copy of `base`. The copy is made of hard links, and takes no time."""

@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from recon.errors import StoreError
+from recon.ledger.checkpoints import drop_stages
 from recon.ledger.database import Ledger
 from recon.ledger.generation import MANIFEST, READERS_LOCK, Generation
 
@@ -21,6 +22,8 @@ class StoreFolder:
         self.path = path
         self.ledger = Ledger(path / "ledger.sqlite")
         self.copies = path / "sources"
+        # What an interrupted run can resume from, and what no later command needs.
+        self.checkpoints, self.scratch = path / "checkpoints", path / "scratch"
         self._generations = path / "generations"
 
     def current(self, role: str) -> Generation | None:
@@ -124,6 +127,8 @@ class StoreFolder:
             )
 
     def _clean_up(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        drop_stages(self.checkpoints, keeps_finished=True)
         state = self.ledger.state()
         current = {str(state.get(role)) for role in ("sources", "result")}
         for folder in self._generations.glob("[0-9]*"):

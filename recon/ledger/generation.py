@@ -34,6 +34,11 @@ class Source:
     def graph(self) -> str:
         return source_graph(self.name)
 
+    @property
+    def is_in_place(self) -> bool:
+        """Whether its triples stay at their endpoint. Then the store has only what was extracted from them."""
+        return "in_place" in self.summary["options"]
+
 
 class Generation:
     def __init__(self, folder: Path) -> None:
@@ -67,12 +72,19 @@ class Generation:
             raise StoreError("Nothing is linked yet. Run `recon link` first.")
         return dict(self._manifest["run"])
 
+    def check_has_graphs(self) -> None:
+        if self.is_result and (shards := self.run["inputs"].get("the shards")):
+            raise StoreError(
+                f"The last run wrote its graphs to {shards} and not to the store. Query them in QLever. "
+                "Here, `find`, `show`, `explain`, `decide` and `export` work."
+            )
+
     def copy_of(self, source: Source) -> Path:
         return self.folder.parent.parent / "sources" / source.key
 
     def table(self, name: str) -> pl.LazyFrame:
         assert self.run
-        return pl.scan_parquet(self.folder / f"{name}.parquet", glob=False)
+        return scan_table(self.folder, name)
 
     def rows(self, name: str, column: str, keys: Iterable[int | str]) -> pl.DataFrame:
         """Those that have one of `keys` in `column`, in the table's order."""
@@ -84,12 +96,9 @@ class Generation:
     def has_table(self, name: str) -> bool:
         return (self.folder / f"{name}.parquet").exists()
 
-    def write_table(self, name: str, table: pl.DataFrame) -> None:
-        write_parquet(table, self.folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
-
-    def share_tables(self, other: Generation, but: Container[str]) -> None:
-        """Through hard links. The tables named in `but` are left to be written."""
-        for path in (*other.folder.glob("*.parquet"), *other.folder.glob("*.npy")):
+    def share_tables(self, folder: Path, but: Container[str] = ()) -> None:
+        """Those in `folder`, through hard links. The tables named in `but` are left to be written."""
+        for path in (*folder.glob("*.parquet"), *folder.glob("*.npy")):
             if path.stem not in but:
                 (self.folder / path.name).hardlink_to(path)
 
@@ -115,9 +124,21 @@ class Generation:
         manifest = {"sources": [asdict(source) for source in sources], "run": run}
         (self.folder / MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
         for folder in (self.folder, *map(self.copy_of, sources)):
-            for path in (*folder.rglob("*"), folder, folder.parent):
-                descriptor = os.open(path, os.O_RDONLY)
-                try:
-                    os.fsync(descriptor)
-                finally:
-                    os.close(descriptor)
+            put_on_disk(folder)
+
+
+def put_on_disk(folder: Path) -> None:
+    for path in (*folder.rglob("*"), folder, folder.parent):
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_table(folder: Path, name: str, table: pl.DataFrame | pl.LazyFrame) -> None:
+    write_parquet(table, folder / f"{name}.parquet", compression="lz4", row_group_size=1 << 16)
+
+
+def scan_table(folder: Path, name: str) -> pl.LazyFrame:
+    return pl.scan_parquet(folder / f"{name}.parquet", glob=False)

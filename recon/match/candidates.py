@@ -40,7 +40,8 @@ class Edges(NamedTuple):
 
     def among(self, pools: Array) -> Edges:
         """With each end as its place among these sorted pools."""
-        return Edges(*(np.searchsorted(pools, end).astype(np.int32) for end in (self.a, self.b)), self.score)
+        a, b = (np.searchsorted(pools, end).astype(np.int32) for end in (self.a, self.b))
+        return Edges(a, b, self.score)
 
 
 def score_blocks(

@@ -1,6 +1,6 @@
 """What the extraction queries found, with nodes as numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,8 @@ from recon.normalise.distinct import number_distinct
 from recon.parquet import write_parquet
 
 _SCHEMA: dict[str, Any] = {"node": pl.UInt32, "target": pl.UInt32, "text": pl.String}
+_NO_ROWS = pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical})
+ROWS_PER_PIECE = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Statements:
         return cls.from_table(nodes["node"], rows)
 
     @classmethod
+    def read_all(cls, pieces: Sequence[Path]) -> Statements:
+        return cls.union([cls.read(piece) for piece in pieces])
+
+    @classmethod
     def from_table(cls, nodes: pl.Series, rows: pl.DataFrame) -> Statements:
         return cls(nodes, _by_field(rows))
 
@@ -45,7 +51,7 @@ class Statements:
     def table(self) -> pl.DataFrame:
         """Rows of node, target, text and field."""
         rows = [frame.with_columns(field=pl.lit(name, pl.Categorical)) for name, frame in self.fields.items()]
-        return pl.concat([pl.DataFrame(schema=_SCHEMA | {"field": pl.Categorical}), *rows])
+        return pl.concat([_NO_ROWS, *rows])
 
     @classmethod
     def union(cls, parts: Sequence[Statements]) -> Statements:
@@ -110,9 +116,30 @@ class Statements:
         return self.text("name").fill_null(self.text("label"))
 
 
+def write_pieces(parts: Iterable[Statements], folder: Path) -> None:
+    """Joins small parts into pieces that one task can hold. There is always at least one."""
+    held, written = [Statements.from_table(pl.Series(dtype=pl.String), _NO_ROWS)], 0
+    for part in parts:
+        if sum(rows.height for each in held for rows in each.fields.values()) >= ROWS_PER_PIECE:
+            Statements.union(held).write(folder / str(written))
+            held, written = [], written + 1
+        held.append(part)
+    Statements.union(held).write(folder / str(written))
+
+
 def pieces_in(folder: Path) -> list[Path]:
     """The folders at or below this one that hold statements."""
     return sorted(path.parent for path in folder.rglob("rows.parquet"))
+
+
+def nodes_with(pieces: Sequence[Path], field: str) -> pl.Series:
+    """The distinct IRIs that have a field."""
+    found = []
+    for piece in pieces:
+        nodes, rows = (pl.scan_parquet(piece / f"{name}.parquet", glob=False) for name in ("nodes", "rows"))
+        chosen = rows.filter(field=field).select(index="node")
+        found.append(nodes.with_row_index().join(chosen, on="index", how="semi").collect()["node"])
+    return pl.concat(found).unique()
 
 
 def _by_field(rows: pl.DataFrame) -> dict[str, pl.DataFrame]:

@@ -16,7 +16,7 @@ from recon.ledger.labels import MODEL, PERSON, all_labels, last_sample
 from recon.ledger.verdicts import DIFFERENT, SAME, binding, read_log
 from recon.match.matcher import Matcher
 from recon.match.profile import Profile, laid_over, profile_of, read_profile
-from recon.pipeline.match import Material
+from recon.pipeline.material import WholeMaterial
 from recon.pipeline.sample import current_sample
 from recon.pipeline.stages import Stages
 from recon.reports import Calibration, Fit, Row
@@ -47,7 +47,8 @@ def _matcher(
     """Of single observations, under the profile of `run` or else of the last run. Also the observation table."""
     with StoreFolder(settings.store).reading() as generation:
         run = run or generation.run
-        material = Material(generation, settings, stages)
+        stages.tell("Normalising names, dates and places", 0.05)
+        material = WholeMaterial.read(generation, settings)
     return material.matcher(profile_of(run).with_passes(())), material.observations.rows, run
 
 

@@ -3,7 +3,8 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import Future
+from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
@@ -15,11 +16,14 @@ from recon.config import Settings
 from recon.errors import InputError
 from recon.export.files import replacing
 from recon.export.spreadsheet import write_csv
+from recon.graph.shacl.findings import Finding
 from recon.ledger.register import as_parquet, offers
 from recon.loaders.same_as import read_links
 from recon.match.outcomes import Outcome
-from recon.pipeline.match import Material
-from recon.pipeline.publish import Joined, publish
+from recon.pipeline.lives import keep_lives, make_lives
+from recon.pipeline.match import keep_clusters
+from recon.pipeline.material import WholeMaterial
+from recon.pipeline.publish import check_can_publish, publish
 from recon.pipeline.run import Run, running
 from recon.pipeline.stages import Stages
 from recon.reports import LinkReport
@@ -55,7 +59,9 @@ def closure(
         if report := run.repeated():
             return report
         lists: dict[str, pl.DataFrame] = {}
-        report = publish(run, lambda: _join(run, files, links, options, lists), False, confirmed)
+        check_can_publish(run, confirmed)
+        of_sources = _reconstruct(run, len(files), links, options, lists, confirmed)
+        report = publish(run, of_sources, {name: as_parquet(table) for name, table in files.items()})
         for name, table in lists.items():
             with replacing(settings.store / REPORTS / f"{name}.csv") as file:
                 write_csv(table, file)
@@ -74,16 +80,17 @@ def _files(run: Run, paths: Sequence[Path], options: ClosureOptions) -> dict[str
     return files
 
 
-def _join(
+def _reconstruct(
     run: Run,
-    files: dict[str, pl.DataFrame],
+    files: int,
     links: pl.DataFrame,
     options: ClosureOptions,
     lists: dict[str, pl.DataFrame],
-) -> Joined:
-    """Puts the lists for the supplier in `lists`."""
+    is_confirmed: bool,
+) -> Future[list[Finding]]:
+    """Puts the lists for the supplier in `lists`. Returns the validation of the sources, which it starts."""
     with run.stages.timed("normalise", "Normalising names, dates and places", 0.02):
-        material = Material(run.loaded, run.settings, run.stages, run.verdicts)
+        material = WholeMaterial.read(run.loaded, run.settings, run.verdicts)
     rows = material.observations.rows
     with run.stages.timed("close", f"Closing {links.height:,} links", 0.1):
         found, iris = resolve_links(links, rows, options.across_keys), rows["iri"].filter(rows["is_person"])
@@ -106,7 +113,7 @@ def _join(
         rule=broken["rule"].replace_strict(rules, return_dtype=pl.String),
     )
     clusters.statistics["closure"] = {
-        "files": len(files),
+        "files": files,
         "links": links.height,
         "links across name keys": found.across_keys,
         "unresolved mentions": found.unresolved.height,
@@ -115,7 +122,7 @@ def _join(
         if options.guarded
         else broken.filter(rule=Outcome.RECORD__JUDGED_DIFFERENT.value).height,
     }
-    offered = offers(found.clusters, Minter(run.settings.base_iri).persons)
-    return replace(
-        material.joined(clusters), offered=offered, links={name: as_parquet(table) for name, table in files.items()}
-    )
+    keep_clusters(run, material, clusters)
+    offered, of_sources = offers(found.clusters, Minter(run.settings.base_iri).persons), run.check_sources()
+    keep_lives(run, make_lives(run, material, is_confirmed, offered))
+    return of_sources

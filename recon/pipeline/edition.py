@@ -55,6 +55,7 @@ class Edition(Generation):
 
 
 def whole_edition(generation: Generation) -> Edition:
+    generation.check_has_graphs()
     return Edition(generation, generation.graphs, _tables(Discreet(generation), _FOR_EVERYONE + _FOR_REVIEWERS))
 
 

@@ -1,6 +1,7 @@
 """`evaluate`: the last result against known identities. The matcher never sees them."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -10,12 +11,16 @@ from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
 from recon.loaders.truth import read_truth
 from recon.match.blocking import share_a_block
-from recon.match.profile import profile_of
-from recon.pipeline.match import Material
+from recon.match.matcher import Matcher
+from recon.match.profile import Profile, profile_of
+from recon.pipeline.material import SpreadMaterial, WholeMaterial
 from recon.pipeline.stages import Stages
 from recon.reconstruct import accuracy
 from recon.reconstruct.columns import STATED_NAME
 from recon.reports import Evaluation, Row
+from recon.spread.crew import OneByOne
+from recon.spread.job import Job
+from recon.spread.shelf import Shelf
 
 _MOST_ERRORS = 10
 
@@ -65,9 +70,21 @@ def _blocked_pairs(
     if missed.is_empty():
         return 0
     profile = profile_of(generation.run)
-    matcher = Material(generation, settings, stages).matcher(profile)
+    stages.tell("Building the blocks again", 0.1)
+    matcher = _matcher(generation, settings, profile)
     matcher.regroup_observations(pools.gather(matcher.observations).to_numpy())
     stages.tell("Looking up the missed links in the blocks", 0.7)
     ends = missed.select(a="pool", b="pool_right")
     is_blocked = np.any([share_a_block(matcher.blocks([name])[0], ends) for name in profile.passes], axis=0)
     return int(missed.filter(is_blocked).select((pl.col("size") * pl.col("size_right")).sum()).item())
+
+
+def _matcher(generation: Generation, settings: Settings, profile: Profile) -> Matcher:
+    crew = OneByOne(settings.threads, settings.memory)
+    if (plan := crew.plan(generation.run["observations"])).is_whole:
+        return WholeMaterial.read(generation, settings).matcher(profile)
+    with TemporaryDirectory(prefix="recon-") as folder:
+        job = Job(crew, plan, Shelf(Path(folder, "partitions")))
+        return SpreadMaterial(SpreadMaterial.normalise(generation, settings, job, job.scratch), job, settings).matcher(
+            profile
+        )

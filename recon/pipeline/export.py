@@ -63,17 +63,21 @@ def publishing(settings: Settings, options: ExportOptions) -> Iterator[Public]:
     folder, is_private = StoreFolder(settings.store), options.draft or options.include_living
     with folder.reading() as generation:
         public = Public(generation, None if options.include_living else date.today())
-        if (everyone := generation.run["reconstructions"]) == len(public.hidden_persons) > len(public.withdrawn):
-            raise StoreError(
-                f"All {everyone - len(public.withdrawn):,} persons may be alive: they have no evidence of death, "
-                f"and may have been born less than {PROTECTED_YEARS} years ago. Nothing was written. "
-                "Pass --include-living for a file that is not to be published."
-            )
+        check_someone_is_public(public)
         if not is_private:
             check_base(folder.ledger, settings.base_iri, options.yes)
         yield public
     if not is_private:
         note_base(folder.ledger, settings.base_iri)
+
+
+def check_someone_is_public(public: Public) -> None:
+    if (everyone := public.run["reconstructions"]) == len(public.hidden_persons) > len(public.withdrawn):
+        raise StoreError(
+            f"All {everyone - len(public.withdrawn):,} persons may be alive: they have no evidence of death, "
+            f"and may have been born less than {PROTECTED_YEARS} years ago. Nothing was written. "
+            "An export with --include-living gives a file that is not to be published."
+        )
 
 
 def export_report(

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,12 @@ from typing import Any
 import polars as pl
 
 from recon import __version__
+from recon.errors import StoreError
 from recon.graph.extract import extract, extraction_version
 from recon.ledger.generation import Generation, Source
 from recon.loaders import blank_nodes
 from recon.loaders.reading import Reading
-from recon.normalise.facts import unread_values
-from recon.normalise.observations import read_records
-from recon.normalise.statements import Statements
+from recon.normalise.statements import Statements, nodes_with, pieces_in
 from recon.rdf.ntriples import gathered, read_chunks, written
 lazy from recon.loaders.a2a.deleted import without_deleted
 lazy from recon.loaders.source import SourceReader
@@ -29,10 +27,12 @@ def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -
     """Writes the copy, extracts it, and returns what the reading has to report."""
     reading.folder.mkdir(parents=True)
     reader, copy = SourceReader(reading), reading.folder / TRIPLES
+    extracted = reading.folder / extraction_version()
     blank: list[pl.DataFrame] = []
 
-    def write(chunks: Iterable[bytes]) -> tuple[Statements, dict[str, int], int]:
+    def write(chunks: Iterable[bytes]) -> tuple[dict[str, int], int]:
         counts = []
+        shutil.rmtree(extracted, ignore_errors=True)
 
         def noted(chunk: bytes) -> bytes:
             counts.append(chunk.count(b"\n"))
@@ -40,58 +40,46 @@ def take_in(path: Path, files: Sequence[Path], reading: Reading, threads: int) -
                 blank.append(blank_nodes.blank_statements(chunk))
             return blank_nodes.as_iris(chunk)
 
-        return *extract(map(noted, written(copy, gathered(chunks))), threads), sum(counts)
+        return extract(map(noted, written(copy, gathered(chunks))), extracted, threads), sum(counts)
 
-    statements, ignored, triples = write(reader.chunks(path, files))
+    ignored, triples = write(reader.chunks(path, files))
     shutil.rmtree(reading.scratch)
     if blank and (minted := blank_nodes.mint_observations(pl.concat(blank), reading.name)).height:
-        statements, ignored, triples = write(blank_nodes.with_iris(chunk, minted) for chunk in read_chunks(copy))
+        ignored, triples = write(blank_nodes.with_iris(chunk, minted) for chunk in read_chunks(copy))
     if reader.a2a.deleted:
-        statements, ignored, triples = write(without_deleted(lambda: read_chunks(copy), reader.a2a.deleted))
-    _keep(statements, reading.folder)
+        ignored, triples = write(without_deleted(lambda: read_chunks(copy), reader.a2a.deleted))
     commonest = sorted(ignored.items(), key=lambda entry: (-entry[1], entry[0]))[:_MOST_IGNORED]
-    reported = {name: getattr(reading, name) for name in ("rejected", "first_rejects", "notes", "columns")}
-    return reported | {
+    summary = summary_of(reading, triples)
+    ignored = summary["ignored"] | dict(commonest if reader.has_read_pico else ())
+    return summary | {"is_tree": reader.is_tree, "ignored": ignored}
+
+
+def summary_of(reading: Reading, triples: int) -> dict[str, Any]:
+    """Of a reading whose statements have been extracted."""
+    pieces = pieces_in(reading.folder / extraction_version())
+    return {name: getattr(reading, name) for name in ("rejected", "first_rejects", "notes", "columns")} | {
         "triples": triples,
-        "is_tree": reader.is_tree,
-        "observations": int(statements.has("is_observation").sum()),
-        "reconstructions": int(statements.has("is_reconstruction").sum()),
-        "ignored": dict(+reading.ignored) | dict(commonest if reader.has_read_pico else ()),
+        "is_tree": False,
+        "observations": nodes_with(pieces, "is_observation").len(),
+        "reconstructions": nodes_with(pieces, "is_reconstruction").len(),
+        "ignored": dict(+reading.ignored),
         "version": __version__,
     }
 
 
-def _keep(statements: Statements, copy: Path) -> None:
-    partial = copy / f"partial-{os.getpid()}"
-    partial.mkdir(exist_ok=True)
-    statements.write(partial)
-    partial.rename(copy / extraction_version())
-
-
-def statements_of(copy: Path, threads: int) -> Statements:
-    """From the cache, which is made again if the extraction queries have changed."""
-    if not (copy / extraction_version()).exists():
-        _keep(extract(map(blank_nodes.as_iris, read_chunks(copy / TRIPLES)), threads)[0], copy)
-    return Statements.read(copy / extraction_version())
+def pieces_of(copies: Iterable[Path], threads: int) -> list[Path]:
+    """The extracted statements, which are made again if the extraction queries have changed."""
+    pieces = []
+    for copy in copies:
+        if not (extracted := copy / extraction_version()).exists():
+            if not (copy / TRIPLES).exists():
+                raise StoreError("This recon reads more of an endpoint. Load it again with --in-place --refresh.")
+            shutil.rmtree(partial := copy / f"partial-{os.getpid()}", ignore_errors=True)
+            extract(map(blank_nodes.as_iris, read_chunks(copy / TRIPLES)), partial, threads)
+            partial.rename(extracted)
+        pieces += pieces_in(extracted)
+    return pieces
 
 
 def read_statements(generation: Generation, sources: Sequence[Source], threads: int) -> Statements:
-    return Statements.union([statements_of(generation.copy_of(source), threads) for source in sources])
-
-
-def with_understanding(summary: dict[str, Any], statements: Statements) -> dict[str, Any]:
-    """Adds the share of observations with each kind of fact, and the values that could not be read."""
-    rows, _ = read_records(statements)
-    dates = pl.col("first_day", "birth", "death", "baptism", "burial", "marriage")
-    shares = rows.select(
-        name=pl.any_horizontal(pl.col("stated_name", "stated_given", "stated_family").is_not_null()).mean(),
-        sex=pl.col("recorded_sex").is_not_null().mean(),
-        date=pl.any_horizontal(dates.is_not_null()).mean(),
-        role=(pl.col("has_role") | (pl.col("part") != "named")).mean(),
-        relatives=pl.col("has_relatives").mean(),
-    )
-    others = Counter(
-        unread_values(statements, summary["is_tree"]) | {"reconstructions made elsewhere": summary["reconstructions"]}
-    )
-    understood = shares.select(pl.all().round(4)).row(0, named=True)
-    return summary | {"understood": understood, "ignored": summary["ignored"] | +others}
+    return Statements.read_all(pieces_of(map(generation.copy_of, sources), threads))

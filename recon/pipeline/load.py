@@ -12,19 +12,25 @@ from typing import Any
 from recon.config import SETTINGS_FILE, Settings, SourceSpec, source_spec
 from recon.errors import InputError, StoreError
 from recon.export.provenance import source_provenance
-from recon.graph.extract import count_classes
+from recon.graph.extract import count_classes, extraction_version
 from recon.graph.store import building
+from recon.ledger.checkpoints import drop_stages
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Source
 from recon.loaders.files import checksum, digest
 from recon.loaders.reading import Options, Reading
 from recon.pipeline import intake
+from recon.pipeline.crews import crew_at
 from recon.pipeline.locate import Located, files_of, locate, name_source
 from recon.pipeline.stages import Stages, now
 from recon.pipeline.status import source_report
+from recon.pipeline.understanding import with_understanding
 from recon.rdf.ntriples import read_chunks
 from recon.reports import LoadReport
+from recon.spread.crew import Crew
+from recon.spread.shelf import Shelf
 from recon.vocab import SOURCES_GRAPH, shorten
+lazy from recon.pipeline.in_place import take_in_place
 
 # Compacting rewrites the whole store, which a small addition does not repay.
 _SHARE_WORTH_COMPACTING = 0.2
@@ -32,7 +38,12 @@ _BYTES_PER_TRIPLE = 300
 
 
 def load(
-    settings: Settings, specs: Sequence[SourceSpec], refresh: bool, skip_bad_lines: bool, stages: Stages
+    settings: Settings,
+    specs: Sequence[SourceSpec],
+    refresh: bool,
+    skip_bad_lines: bool,
+    scheduler: str | None,
+    stages: Stages,
 ) -> LoadReport:
     if not (specs := specs or settings.sources):
         raise InputError(
@@ -43,27 +54,28 @@ def load(
         if not spec.is_url and not Path(spec.location).exists():
             raise InputError(f"{spec.location} does not exist.")
     folder = StoreFolder(settings.store)
-    with folder.writing("load"):
+    with folder.writing("load"), crew_at(scheduler, settings) as crew:
         base = folder.current("sources")
         before = {source.name: source for source in (base.sources if base else ())}
         sources, notes = dict(before), {}
         for number, located in enumerate(locate(specs, settings.root, list(before.values()))):
             share = 0.2 * number / len(specs)
             with stages.timed("read", f"Reading {located.name}", share):
+                reading, known = _reading(located, settings, folder, skip_bad_lines), sources.get(located.name)
+                if located.spec.in_place:
+                    sources[located.name], notes[located.name] = _read_in_place(located, reading, known, refresh, crew)
+                    continue
                 path, files, others, notes[located.name] = files_of(
                     located, settings, refresh, partial(stages.tell_at, share)
                 )
-                reading = _reading(located, settings, folder, skip_bad_lines)
                 reading.ignored["files of other kinds"] = others
-                sources[located.name] = _read(
-                    located, path, files, reading, sources.get(located.name), settings.threads
-                )
+                sources[located.name] = _read(located, path, files, reading, known, settings.threads)
         statuses = {
             name: "loaded" if name not in before else "unchanged" if sources[name] == before[name] else "replaced"
             for name in notes
         }
         if sources != before:
-            sources = _build(folder, list(sources.values()), stages)
+            sources = _build(folder, list(sources.values()), crew, stages)
         reports = (source_report(sources[name], folder, status) for name, status in statuses.items())
         return LoadReport(
             [replace(each, notes=[*each.notes, *filter(None, [notes[each.name]])]) for each in reports], stages.timings
@@ -93,11 +105,24 @@ def _read(
     return Source(located.name, located.place, content, reading.folder.name, now(), summary)
 
 
+def _read_in_place(
+    located: Located, reading: Reading, known: Source | None, refresh: bool, crew: Crew
+) -> tuple[Source, str | None]:
+    """The source, and a note."""
+    if known and known.is_in_place and not refresh:
+        return known, f"as it was on {known.loaded_at[:10]}; --refresh asks the endpoint again"
+    content, summary = take_in_place(located.spec.location, reading, crew)
+    if known and known.checksum == content and (reading.folder.parent / known.key / extraction_version()).exists():
+        return known, None
+    summary |= {"recipe": [], "options": located.spec.options}
+    return Source(located.name, located.place, content, reading.folder.name, now(), summary), None
+
+
 def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadReport:
     folder = StoreFolder(settings.store)
     if not folder.current("sources"):
         raise folder.nothing_loaded()
-    with folder.writing("unload"):
+    with folder.writing("unload"), crew_at(None, settings) as crew:
         base = folder.current("sources")
         loaded = base.sources if base else []
         by_name, gone = {source.name: source for source in loaded}, {}
@@ -110,8 +135,9 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
                 raise StoreError(f"No source is called {name}. Loaded are: {', '.join(by_name)}.")
             gone[source.name] = source_report(source, folder, "unloaded")
         if kept := [source for source in loaded if source.name not in gone]:
-            _build(folder, kept, stages)
+            _build(folder, kept, crew, stages)
         else:
+            drop_stages(folder.checkpoints)
             folder.ledger.commit({"sources": None})
         for name in gone:
             if download := by_name[name].summary.get("download"):
@@ -119,12 +145,15 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
         return LoadReport(list(gone.values()), stages.timings)
 
 
-def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[str, Source]:
+def _build(folder: StoreFolder, sources: list[Source], crew: Crew, stages: Stages) -> dict[str, Source]:
     """Adds to a copy of the current store. Deleting a graph costs more than loading the others again."""
     base = folder.current("sources")
     if base and not all(source in sources for source in base.sources):
         base = None
-    missing = [source for source in sources if not base or source not in base.sources]
+    missing = [source for source in sources if not (source.is_in_place or (base and source in base.sources))]
+    # A budget that is too small is refused now, and not after the storing.
+    is_roomy = crew.plan(max(source.summary["observations"] for source in sources)).is_whole
+    drop_stages(folder.checkpoints)
     folder.check_room(_BYTES_PER_TRIPLE * sum(source.summary["triples"] for source in missing), "Storing this")
     generation = folder.new_generation()
     with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
@@ -132,7 +161,7 @@ def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[s
             with stages.timed("store", f"Storing {source.name}", 0.2 + 0.65 * number / len(missing)):
                 graphs.add(source.graph, read_chunks(folder.copies / source.key / intake.TRIPLES))
         # Compacting takes one core, which leaves the other for the summaries.
-        understood = executor.map(lambda source: _understood(source, folder), sources)
+        understood = (executor.map if is_roomy else map)(lambda source: _understood(source, folder, crew), sources)
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
         with stages.timed("store", "Compacting the store", 0.85):
             if added > _SHARE_WORTH_COMPACTING * total:
@@ -144,11 +173,11 @@ def _build(folder: StoreFolder, sources: list[Source], stages: Stages) -> dict[s
     return {source.name: source for source in sources}
 
 
-def _understood(source: Source, folder: StoreFolder) -> Source:
+def _understood(source: Source, folder: StoreFolder, crew: Crew) -> Source:
     if "understood" in source.summary:
         return source
-    statements = intake.statements_of(folder.copies / source.key, 1)
-    return replace(source, summary=intake.with_understanding(source.summary, statements))
+    pieces = intake.pieces_of([folder.copies / source.key], 1)
+    return replace(source, summary=with_understanding(source.summary, pieces, Shelf(folder.scratch / "load"), crew))
 
 
 def _nothing_found(place: str, summary: dict[str, Any], copy: Path) -> InputError:

@@ -1,99 +1,65 @@
-"""From extracted statements to clusters."""
+"""The stages `normalise` and `match`: from extracted statements to clusters."""
 
 from functools import partial
 
-import polars as pl
-
-from recon.cluster.bridges import AnchorFinder
 from recon.cluster.clusters import Clusters
-from recon.cluster.contest import ContestInMemory
 from recon.cluster.pairs import cluster_pairs
 from recon.cluster.rounds import cluster_pools
-from recon.cluster.verdicts import effects, judged_pairs
-from recon.config import Settings
-from recon.errors import InputError
-from recon.graph.blocking import find_keys
-from recon.ledger.generation import Generation
-from recon.ledger.verdicts import SAME
-from recon.loaders.term_file import accepted_terms
+from recon.ledger.generation import write_table
 from recon.match.compiler import is_compiled
-from recon.match.layout import Array
-from recon.match.matcher import Matcher
-from recon.match.people import NO_VERDICTS, judged_people, select_people
-from recon.match.profile import Profile
-from recon.normalise.accepted_terms import with_terms
-from recon.normalise.lexicon import read_lexicon
-from recon.normalise.observations import Observations, normalise
-from recon.pipeline.intake import read_statements
-from recon.pipeline.publish import Joined
-from recon.pipeline.stages import Stages
-from recon.trees import anchors
-from recon.trees.persons import tree_persons
-from recon.trees.profiles import collapse
+from recon.pipeline.material import Material, SpreadMaterial, WholeMaterial
+from recon.pipeline.run import Run
+from recon.spread.job import Job
+from recon.spread.partitions import Partitions
+from recon.spread.shelf import Shelf
 
 
-class Material:
-    """The normalised records of a generation, and the verdicts on them."""
-
-    def __init__(
-        self, loaded: Generation, settings: Settings, stages: Stages, verdicts: pl.DataFrame | None = None
-    ) -> None:
-        self._loaded, self._threads, self._lexicon = loaded, settings.threads, read_lexicon(settings.name_lists)
-        stated = normalise(read_statements(loaded, loaded.records, settings.threads), self._lexicon)
-        self.observations = with_terms(stated, accepted_terms(settings.terms))
-        if not (count := self.observations.rows["is_person"].sum()):
-            raise InputError(
-                f"None of the {self.observations.rows.height:,} loaded observations names a person, so there is "
-                "nothing to link. recon reads sdo:name, sdo:givenName, sdo:familyName and PNV name parts."
-            )
-        note = "" if is_compiled() else " (compiling the matcher first, which takes 15 to 45 seconds, once)"
-        stages.tell(f"Blocking {count:,} observations{note}", 0.08)
-        self._verdicts = NO_VERDICTS if verdicts is None else verdicts.with_columns(is_same=pl.col("verdict") == SAME)
-        self._judged = judged_people(self.observations.rows, self._verdicts)
-        self.pairs = judged_pairs(self._judged)
-
-    def matcher(self, profile: Profile, others: Observations | None = None) -> Matcher:
-        """For these observations, or for `others`, on which there are no verdicts."""
-        people = select_people(others or self.observations, self._judged.clear() if others else self._judged)
-        return Matcher.of(people, self._lexicon, profile, find_keys, self._threads)
-
-    def anchor_finder(self, profile: Profile, summary: dict[str, int]) -> AnchorFinder | None:
-        """Writes what the trees amount to in `summary`."""
-        trees = tree_persons(read_statements(self._loaded, self._loaded.trees, self._threads), self._lexicon)
-        if not trees.rows["is_person"].any():
-            return None
-        profiles = collapse(trees, partial(self.matcher, profile.with_passes(())))
-        summary |= {"persons": trees.rows.height, "profiles": profiles.rows["profile"].n_unique()}
-        summary |= {"trees": trees.rows["tree"].n_unique(), "independent trees": profiles.rows["family"].n_unique()}
-
-        def find(pool_of: Array) -> pl.DataFrame:
-            found = anchors.find_anchors(
-                self.observations, profiles, partial(self.matcher, profile.with_passes(anchors.PASSES)), pool_of
-            )
-            summary["anchored profiles"] = found["profile"].n_unique()
-            return found
-
-        return find
-
-    def joined(self, clusters: Clusters) -> Joined:
-        person = clusters.members["person"].to_numpy()
-        return Joined(
-            self.observations, clusters, effects(self._verdicts["number"], self.pairs, clusters.refused, person)
-        )
+def normalised(run: Run, job: Job) -> Material:
+    """What the checkpoint has, if that is in as many parts as this job needs."""
+    checkpoints, settings, parts = run.checkpoints, run.settings, job.plan.parts
+    kept, in_parts = Partitions(Shelf(checkpoints.of("normalise"))), "" if parts == 1 else f", in {parts} parts"
+    if checkpoints.notes("normalise") != {"parts": parts}:
+        message = f"Normalising names, dates and places{in_parts}"
+        with run.stages.timed("match", message, 0.02), checkpoints.doing("normalise") as (_, notes):
+            notes["parts"] = parts
+            if job.plan.is_whole:
+                whole = WholeMaterial.read(run.loaded, settings, run.verdicts)
+                if run.can_resume:
+                    kept.write(0, whole.observations)
+                return whole
+            SpreadMaterial.normalise(run.loaded, settings, job, kept.shelf)
+    if job.plan.is_whole:
+        return WholeMaterial(kept.read(0), settings, run.verdicts)
+    return SpreadMaterial(kept, job, settings, run.verdicts)
 
 
-def match(
-    loaded: Generation, settings: Settings, profile: Profile, verdicts: pl.DataFrame, uses_trees: bool, stages: Stages
-) -> Joined:
-    with stages.timed("match", "Normalising names, dates and places", 0.02):
-        material, trees = Material(loaded, settings, stages, verdicts), dict[str, int]()
-        clusters = (cluster_pairs if profile.scores_pairs else cluster_pools)(
-            partial(material.matcher, profile)
-            if profile.scores_pairs
-            else lambda: ContestInMemory(material.matcher(profile)),
-            material.pairs.filter("is_same"),
-            material.anchor_finder(profile, trees) if uses_trees and loaded.trees else None,
-            lambda text, share: stages.tell(f"Matching: {text}", 0.13 + 0.17 * share),
-        )
-        clusters.statistics["trees"] = trees
-        return material.joined(clusters)
+def match(run: Run, material: Material) -> Clusters:
+    profile, same, trees = run.profile, material.pairs.filter("is_same"), dict[str, int]()
+    note = "" if is_compiled() else " (compiling the matcher first, which takes 15 to 45 seconds, once)"
+
+    def report(text: str, share: float) -> None:
+        run.stages.tell(f"Matching: {text}", 0.13 + 0.17 * share)
+
+    with run.stages.timed("match", f"Blocking {material.index['is_person'].sum():,} observations{note}", 0.08):
+        find_anchors = None
+        if run.uses_trees:
+            assert isinstance(material, WholeMaterial)
+            find_anchors = material.anchor_finder(run.loaded, profile, trees)
+        if profile.scores_pairs:
+            clusters = cluster_pairs(partial(material.matcher, profile), same, find_anchors, report)
+        else:
+            clusters = cluster_pools(partial(material.contest, profile), same, find_anchors, report)
+    clusters.statistics["trees"] = trees
+    return clusters
+
+
+def keep_clusters(run: Run, material: Material, clusters: Clusters, is_for_publishing: bool = True) -> None:
+    """As the tables of a generation, so that the later stages need not hold them."""
+    with run.stages.timed("write", "Writing the clusters", 0.3), run.checkpoints.doing("match") as (folder, notes):
+        notes |= clusters.statistics
+        for name, table in (
+            clusters.tables | {"members": clusters.members, "effects": material.effects(clusters)}
+        ).items():
+            write_table(folder, name, table)
+        if is_for_publishing:
+            clusters.save_world(folder)

@@ -1,208 +1,122 @@
-"""What follows once observations are joined: assign URIs, write, validate, and only then switch to the new result."""
+"""The stage `write`, and what follows it: validate, and only then switch to the new result."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import asdict
+from functools import partial
 from itertools import chain
-from typing import Any
+from pathlib import Path
 
-import polars as pl
-
-from recon.cluster.clusters import Clusters
-from recon.errors import ConfirmationNeeded, InvalidResult, StoreError
+from recon.errors import InputError, InvalidResult, StoreError
 from recon.export.files import one_ahead
-from recon.export.inherited import inherited_values
 from recon.export.provenance import run_provenance, validation_report
 from recon.export.reconstructions import person_triples, tombstone_triples
 from recon.export.verdict_triples import verdict_triples
 from recon.graph.shacl.findings import Finding
-from recon.graph.store import building
-from recon.ledger import activity
+from recon.graph.store import Graphs, building
 from recon.ledger.bases import check_base, note_base
-from recon.ledger.generation import Generation
-from recon.ledger.register import RETIREMENTS, Assignment, Register, as_parquet, assign
-from recon.ledger.withdrawals import read_withdrawals
-from recon.normalise.observations import Observations
+from recon.ledger.checkpoints import drop_stages
+from recon.ledger.generation import Generation, scan_table
 from recon.pipeline import validate
-from recon.pipeline.intake import TRIPLES
+from recon.pipeline.graphs import read_reconstruction
+from recon.pipeline.lives import REGISTER
 from recon.pipeline.run import Run
-from recon.pipeline.stages import now
-from recon.pipeline.status import count_changes, link_report
-from recon.pipeline.withdraw import public_state
+from recon.pipeline.status import link_report
 from recon.rdf.ntriples import join_lines
-from recon.reconstruct import Reconstruction, reconstruct
-from recon.reconstruct.questions import find_questions
 from recon.reports import LinkReport
+from recon.spread.job import Job
 from recon.vocab import Minter
+lazy from recon.export.folders import replacing_folder
+lazy from recon.pipeline.shards import write_shards
 
-MOST_RETIRED_UNASKED = 0.05
-MOST_CONFLICTS_LISTED = 10
-_BYTES_PER_OBSERVATION = 3000
-
-
-@dataclass(frozen=True)
-class Joined:
-    """`effects` are those of the verdicts. `offered` has ids to adopt, and `links` what a closure keeps."""
-
-    observations: Observations
-    clusters: Clusters
-    effects: pl.DataFrame
-    offered: pl.DataFrame | None = None
-    links: Mapping[str, bytes] | None = field(default=None, repr=False)
+# On disk, per observation: the tables and checkpoints of a run, and its graphs.
+_TABLE_BYTES, _GRAPH_BYTES = 1000, 2500
 
 
-def publish(run: Run, join: Callable[[], Joined], dry_run: bool, confirmed: bool) -> LinkReport:
-    """Takes a function, so that the joined tables can be freed before the graphs are written."""
-    if not dry_run:
-        check_base(run.folder.ledger, run.settings.base_iri, confirmed)
-        observations = sum(source.summary["observations"] for source in run.loaded.records)
-        run.folder.check_room(_BYTES_PER_OBSERVATION * observations, "The result")
-    settings, stages, summary, joined = run.settings, run.stages, run.summary, join()
-    with ThreadPoolExecutor(1) as aside:
-        if not dry_run:
-            # The steps that follow leave a core idle.
-            of_sources = aside.submit(validate.kept_source_findings, run.loaded, settings.store)
-        assignment = _assign(run, joined, confirmed or dry_run)
-        with stages.timed("reconstruct", "Reconstructing lives", 0.32):
-            result = _reconstruct(run, joined, assignment)
-        summary |= _counts(result) | joined.clusters.statistics | _verdict_summary(joined.effects)
-        summary |= {
-            "grey_zone": joined.clusters.tables["grey_zone"].height,
-            "changes": count_changes(assignment.changes),
-        }
-        summary |= {"ended_at": now(), "validation": None, "timings": stages.timings}
-        if dry_run:
-            return link_report(summary, "dry run")
-        generation, links = run.folder.new_generation(), joined.links
-        with stages.timed("write", "Writing tables", 0.35):
-            _write_tables(generation, joined, result, run.profile.confidence["weak_below"])
-            generation.write_table("changes", assignment.changes)
-            state = public_state(
-                lambda name: getattr(result, name).lazy(),
-                assignment.register.tombstones(),
-                read_withdrawals(run.folder.ledger),
-                run.folder.ledger.register(activity.PART),
-                summary["ended_at"],
-                summary["number"],
-            )
-            for name, table in state.items():
-                generation.write_table(name, table)
-        minter, is_shown = (
-            Minter(settings.base_iri),
-            ~result.persons["person"].is_in(state["withdrawn"]["person"].implode()),
+def check_can_publish(run: Run, is_confirmed: bool, has_shards: bool = False) -> None:
+    """Before the long work."""
+    if not has_shards and (elsewhere := [source.name for source in run.loaded.records if source.is_in_place]):
+        raise InputError(
+            f"The triples of {elsewhere[0]} stay at their endpoint, so the result cannot be in the store either. "
+            "Run `recon link --shards FOLDER`."
         )
-        small_graphs = {
-            "tombstones": tombstone_triples(state["retired"], minter),
-            "verdicts": verdict_triples(run.verdicts.join(joined.effects, on="number")),
-        }
-        del joined
-        _write_graphs(
-            generation, run, person_triples(result, minter, summary["number"], is_shown), small_graphs, of_sources
+    if not run.loaded.graphs.is_dir():
+        raise StoreError(f"{run.loaded.graphs} is missing. Restore the store from a backup.")
+    check_base(run.folder.ledger, run.settings.base_iri, is_confirmed)
+    needed = _TABLE_BYTES * (not run.checkpoints.has("reconstruct"))
+    needed += _GRAPH_BYTES * (not has_shards and not run.checkpoints.has("write"))
+    run.folder.check_room(needed * run.observations, "The result")
+
+
+def publish(run: Run, of_sources: Future[list[Finding]], links: Mapping[str, bytes] | None = None) -> LinkReport:
+    """`links` are what a closure keeps."""
+    generation, minter, kept = _new_generation(run), Minter(run.settings.base_iri), run.checkpoints.of("write")
+    if not run.checkpoints.has("write"):
+        with run.stages.timed("write", "Writing the reconstructions", 0.45), run.checkpoints.doing("write"):
+            _write_graphs(run, generation, kept / "oxigraph", minter)
+    with (
+        run.stages.timed("validate", "Validating the reconstructions", 0.88),
+        building(generation.graphs, kept / "oxigraph") as graphs,
+    ):
+        _note_validation(
+            run, graphs, validate.result_findings(graphs, minter, run.settings.threads), of_sources.result()
         )
-    generation.seal(run.loaded.sources, summary)
-    parts = assignment.register.parts() | {activity.PART: as_parquet(state["activity"])}
-    run.folder.ledger.commit({"result": generation.number, "repeated": False}, summary, parts, links)
-    note_base(run.folder.ledger, settings.base_iri, only_if_published=True)
-    return link_report(summary, "published")
+    return _switch_to(generation, run, links)
 
 
-def _assign(run: Run, joined: Joined, is_confirmed: bool) -> Assignment:
-    with run.stages.timed("register", "Assigning URIs", 0.3):
-        register, members = Register.read(run.folder.ledger.register()), joined.clusters.members
-        members = members.select("person", observation=joined.observations.rows["iri"].gather(members["observation"]))
-        assignment = assign(register, members, run.summary["started_at"], joined.offered)
-    if not is_confirmed:
-        _check_retirements(register, assignment, run)
-    return assignment
+def publish_as_shards(run: Run, of_sources: Future[list[Finding]], job: Job, path: Path) -> LinkReport:
+    """The folder appears once the ledger has its URIs. The store gets the tables, and no reconstructions."""
+    (generation := _new_generation(run)).seal(run.loaded.sources, run.summary)
+    with replacing_folder(path) as folder:
+        with run.stages.timed("write", "Writing and validating the shards", 0.45):
+            findings = write_shards(Generation(generation.folder), folder, run.settings, job)
+        with building(generation.graphs, run.loaded.graphs) as graphs:
+            _note_validation(run, graphs, findings, of_sources.result())
+        note_base(run.folder.ledger, run.settings.base_iri)
+        return _switch_to(generation, run, None)
 
 
-def _reconstruct(run: Run, joined: Joined, assignment: Assignment) -> Reconstruction:
-    ids = assignment.register.with_adopted(assignment.ids.to_frame("id"))
-    result = reconstruct(joined.observations, joined.clusters.members, ids, joined.effects["person"].drop_nulls())
-    if joined.links is None:
-        return result
-    relations = result.relations.filter(pl.col("person") != pl.col("relative"))
-    joined.clusters.statistics["closure"]["self-references dropped"] = result.relations.height - relations.height
-    copies = [run.loaded.copy_of(source) / TRIPLES for source in run.loaded.records]
-    return replace(result, relations=relations, inherited=inherited_values(copies, result))
+def _new_generation(run: Run) -> Generation:
+    kept = run.checkpoints.notes("reconstruct") or {}
+    run.summary |= kept | {"inputs": run.summary["inputs"], "timings": run.stages.timings}
+    generation = run.folder.new_generation()
+    generation.share_tables(run.checkpoints.of("match"), but={"members"})
+    generation.share_tables(run.checkpoints.of("reconstruct"))
+    return generation
 
 
-def _write_tables(generation: Generation, joined: Joined, result: Reconstruction, weak_below: float) -> None:
-    observations, found = joined.observations, joined.clusters.tables
-    tables = {
-        "questions": find_questions(result.persons, result.relations, found["grey_zone"], found["merges"], weak_below),
-        "effects": joined.effects,
-        "words": result.persons.select(word=pl.col("search").str.split(" ").explode().unique()).drop_nulls(),
-        "kin": observations.kin,
-        "stated_occupations": observations.occupations,
-        "learned_sexes": observations.learned_sexes,
+def _write_graphs(run: Run, generation: Generation, folder: Path, minter: Minter) -> None:
+    table = partial(scan_table, generation.folder)
+    result = read_reconstruction(table)
+    is_shown = ~result.persons["person"].is_in(table("withdrawn").collect()["person"].implode())
+    lines = one_ahead(map(join_lines, person_triples(result, minter, run.summary["number"], is_shown)))
+    small_graphs = {
+        "tombstones": tombstone_triples(table("retired").collect(), minter),
+        "verdicts": verdict_triples(run.verdicts.join(table("effects").collect(), on="number")),
     }
-    for name, table in (vars(result) | found | tables).items():
-        generation.write_table(name, table)
-    joined.clusters.save_world(generation.folder)
+    with building(folder, run.loaded.graphs) as graphs:
+        graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(run.summary, minter)]))
+        for name, tables in small_graphs.items():
+            graphs.add(minter.graph(name), map(join_lines, tables))
 
 
-def _counts(result: Reconstruction) -> dict[str, int]:
-    rows, relations = result.observations, result.relations
-    institutions = int(rows["is_institution"].sum())
-    return {
-        "observations": rows.height,
-        "reconstructions": result.persons.height,
-        "singletons": int((result.persons["members"] == 1).sum()),
-        "institutions": institutions,
-        "nameless": rows["person"].null_count() - institutions,
-        "disputed_parents": relations.filter("is_disputed", relation="sdo:parent").height,
-        "self_references": relations.filter(pl.col("person") == pl.col("relative")).height,
-    }
+def _note_validation(run: Run, graphs: Graphs, of_result: Sequence[Finding], of_sources: Sequence[Finding]) -> None:
+    minter, validation = Minter(run.settings.base_iri), validate.summarise(of_result, of_sources)
+    if not validation.conforms:
+        drop_stages(run.checkpoints.folder)
+        broken = (finding for finding in of_result if finding.severity == "Violation")
+        reasons = " ".join(f"{bad.message} ({bad.count:,} times, as in {bad.examples[0][0]})" for bad in broken)
+        raise InvalidResult(f"This run breaks the PiCo shapes, and was not published. {reasons}")
+    parts = {"reconstructions": of_result, "sources": of_sources}
+    reports = (validation_report(f"{minter.run(run.summary['number'])}#{name}", found) for name, found in parts.items())
+    graphs.add(minter.graph("validation"), chain.from_iterable(reports))
+    run.summary["validation"] = asdict(validation)
 
 
-def _verdict_summary(effects: pl.DataFrame) -> dict[str, Any]:
-    conflicts = effects.filter(pl.col("effect") != "honoured").drop("person").head(MOST_CONFLICTS_LISTED)
-    return {"verdicts": dict(Counter(effects["effect"])), "verdicts_not_followed": conflicts.to_dicts()}
-
-
-def _check_retirements(register: Register, assignment: Assignment, run: Run) -> None:
-    last, inputs = run.folder.ledger.run(run.summary["number"] - 1), run.summary["inputs"]
-    counts, published = count_changes(assignment.changes), register.members["id"].n_unique()
-    retired = sum(counts[change] for change in RETIREMENTS)
-    if retired > MOST_RETIRED_UNASKED * published:
-        changed = [name for name, value in inputs.items() if (last["inputs"] if last else {}).get(name) != value]
-        raise ConfirmationNeeded(
-            f"This run would retire {retired:,} of {published:,} URIs ({retired / published:.1%}): "
-            f"{counts['merged']:,} merge into another person, and {counts['vanished']:,} lose all observations. "
-            f"Changed since the last run: {', '.join(changed) or 'nothing'}. Nothing was published. "
-            f"If this is meant, run `recon {run.command}` with --yes."
-        )
-
-
-def _write_graphs(
-    generation: Generation,
-    run: Run,
-    persons: Iterator[pl.DataFrame],
-    small_graphs: dict[str, Iterator[pl.DataFrame]],
-    source_findings: Future[list[Finding]],
-) -> None:
-    minter, threads = Minter(run.settings.base_iri), run.settings.threads
-    loaded, summary, stages = run.loaded, run.summary, run.stages
-    if not loaded.graphs.is_dir():
-        raise StoreError(f"{loaded.graphs} is missing. Restore the store from a backup.")
-    with building(generation.graphs, loaded.graphs) as graphs:
-        with stages.timed("write", "Writing the reconstructions", 0.45):
-            lines = one_ahead(map(join_lines, persons))
-            graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(summary, minter)]))
-            for name, tables in small_graphs.items():
-                graphs.add(minter.graph(name), map(join_lines, tables))
-        with stages.timed("validate", "Validating the reconstructions", 0.88):
-            of_result, of_sources = validate.result_findings(graphs, minter, threads), source_findings.result()
-            validation = validate.summarise(of_result, of_sources)
-            if not validation.conforms:
-                broken = (finding for finding in of_result if finding.severity == "Violation")
-                reasons = " ".join(f"{bad.message} ({bad.count:,} times, as in {bad.examples[0][0]})" for bad in broken)
-                raise InvalidResult(f"This run breaks the PiCo shapes, and was not published. {reasons}")
-            parts = {"reconstructions": of_result, "sources": of_sources}
-            reports = (
-                validation_report(f"{minter.run(summary['number'])}#{name}", found) for name, found in parts.items()
-            )
-            graphs.add(minter.graph("validation"), chain.from_iterable(reports))
-            summary["validation"] = asdict(validation)
+def _switch_to(generation: Generation, run: Run, links: Mapping[str, bytes] | None) -> LinkReport:
+    generation.seal(run.loaded.sources, run.summary)
+    parts = {path.name: path.read_bytes() for path in (run.checkpoints.of("reconstruct") / REGISTER).iterdir()}
+    run.folder.ledger.commit({"result": generation.number, "repeated": False}, run.summary, parts, links)
+    drop_stages(run.folder.checkpoints)
+    note_base(run.folder.ledger, run.settings.base_iri, only_if_published=True)
+    return link_report(run.summary, "published")

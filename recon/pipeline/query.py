@@ -14,6 +14,7 @@ from recon.ledger.folder import StoreFolder
 @contextmanager
 def readable_graphs(settings: Settings) -> Iterator[Graphs]:
     with StoreFolder(settings.store).reading() as generation, opened(generation.graphs) as graphs:
+        generation.check_has_graphs()
         yield graphs
 
 

@@ -10,7 +10,8 @@ from recon.export.files import replacing
 from recon.export.report import render_report
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Generation
-from recon.pipeline.intake import statements_of
+from recon.normalise.statements import nodes_with
+from recon.pipeline.intake import pieces_of
 
 
 def report(settings: Settings, path: Path) -> Path:
@@ -24,9 +25,10 @@ def report(settings: Settings, path: Path) -> Path:
 
 
 def quality_page(generation: Generation, threads: int) -> str:
-    found = ((source, statements_of(generation.copy_of(source), threads)) for source in generation.records)
     source_of = pl.concat(
-        pl.DataFrame({"iri": statements.nodes.filter(statements.has("is_observation")), "source": source.name})
-        for source, statements in found
+        nodes_with(pieces_of([generation.copy_of(source)], threads), "is_observation")
+        .to_frame("iri")
+        .with_columns(source=pl.lit(source.name))
+        for source in generation.records
     )
     return render_report(generation, source_of)

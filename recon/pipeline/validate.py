@@ -65,6 +65,7 @@ def _report(findings: Sequence[Finding]) -> ValidationReport:
 
 def validate(settings: Settings, shapes: Sequence[Path]) -> Validation:
     with StoreFolder(settings.store).reading() as generation, opened(generation.graphs) as graphs:
+        generation.check_has_graphs()
         minter = Minter(generation.run["base_iri"]) if generation.is_result else None
         if shapes:
             names = [SOURCES_GRAPH, *(source.graph for source in generation.sources)]

@@ -10,7 +10,7 @@ from recon.export.reconstructions import tombstone_triples
 from recon.graph.store import building
 from recon.ledger import activity
 from recon.ledger.folder import StoreFolder
-from recon.ledger.generation import Generation
+from recon.ledger.generation import Generation, write_table
 from recon.ledger.register import as_parquet
 from recon.ledger.withdrawals import as_withdrawals, read_withdrawals, with_withdrawn, withdrawn_persons
 from recon.pipeline.decide import checked_name, checked_note
@@ -76,9 +76,9 @@ def _person(last: Generation, iri: str, gone: pl.DataFrame) -> int:
 
 def _without(last: Generation, generation: Generation, tables: Mapping[str, pl.DataFrame]) -> Generation:
     minter = Minter(last.run["base_iri"])
-    generation.share_tables(last, but=tables)
+    generation.share_tables(last.folder, but=tables)
     for name, table in tables.items():
-        generation.write_table(name, table)
+        write_table(generation.folder, name, table)
     with building(generation.graphs, last.graphs) as graphs:
         for iri in tables["withdrawn"].select(person_iri(minter)).to_series():
             graphs.erase(minter.graph("reconstructions"), iri)

@@ -87,7 +87,7 @@ def _fullest_given_names(members: pl.DataFrame) -> pl.DataFrame:
 def _search_words(members: pl.DataFrame, columns: tuple[str, ...], name: str) -> pl.DataFrame:
     names = pl.concat(members.select("person", name=column).drop_nulls().unique() for column in columns)
     words = names.with_columns(name=map_distinct(names["name"], lambda text: " ".join(search_words(text)), pl.String))
-    return words.group_by("person").agg((" " + pl.col("name").str.join(" ") + " ").alias(name))
+    return words.group_by("person").agg((" " + pl.col("name").sort().str.join(" ") + " ").alias(name))
 
 
 def _with_names(persons: pl.DataFrame) -> pl.DataFrame:

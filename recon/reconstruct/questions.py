@@ -10,7 +10,7 @@ _a, _b, _chance = pl.col("a"), pl.col("b"), pl.col("chance")
 
 
 def find_questions(
-    persons: pl.DataFrame, relations: pl.DataFrame, grey_zone: pl.DataFrame, merges: pl.DataFrame, weak_below: float
+    persons: pl.DataFrame, relations: pl.DataFrame, grey_zone: pl.DataFrame, merges: pl.LazyFrame, weak_below: float
 ) -> pl.DataFrame:
     """Rows of queue, the persons a and b, and where they are known, the observations `one` and `other` to compare.
 
@@ -19,7 +19,7 @@ def find_questions(
     pairs = pl.lit(persons["members"]).gather(_a).cast(pl.Int64) * pl.lit(persons["members"]).gather(_b)
     parents = _rival_parents(relations, persons["sex"])
     grey = grey_zone.join(parents, on=["a", "b"], how="anti")
-    weakest = merges.drop("sheet").filter(_chance < weak_below).sort("person", "chance", maintain_order=True)
+    weakest = merges.filter(_chance < weak_below).collect().sort("person", "chance", maintain_order=True)
     weak = weakest.unique("person", keep="first").select(
         a="person",
         b="person",

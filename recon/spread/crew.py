@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+from recon.spread.budget import Plan, plan_for_one_machine
+
 
 class Crew(Protocol):
     @property
@@ -13,10 +15,16 @@ class Crew(Protocol):
     def each[Result](self, task: Callable[[int], Result], count: int) -> list[Result]:
         """`task` of every number below `count`."""
 
+    def plan(self, observations: int) -> Plan: ...
+
 
 @dataclass(frozen=True)
 class OneByOne:
     threads: int
+    memory: int | None
 
     def each[Result](self, task: Callable[[int], Result], count: int) -> list[Result]:
         return [task(number) for number in range(count)]
+
+    def plan(self, observations: int) -> Plan:
+        return plan_for_one_machine(observations, self.memory)
