@@ -6,11 +6,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 FIGURES = ("precision", "recall", "f1", "whole_lives")
 TOWNS = {"village": (500, 1), "town": (5000, 1), "noisy town": (5000, 2), "city": (27600, 1)}
+# Residents and towns.
+PROVINCES = {"district": (17000, 12), "province": (96000, 40)}
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,21 @@ def script(folder, name, *arguments):
 
 
 def simulate(folder, name, seed):
-    size, noise = TOWNS[name]
-    call = f"write_town(Path('.'), {size}, {seed}, {noise})"
-    python(folder, "-c", f"from pathlib import Path; from recon.simulate import write_town; {call}")
+    if name in PROVINCES:
+        call = "write_province(Path('.'), {}, {}, {seed})".format(*PROVINCES[name], seed=seed)
+    else:
+        call = "write_town(Path('.'), {}, {seed}, {})".format(*TOWNS[name], seed=seed)
+    python(folder, "-c", f"from pathlib import Path; from recon.simulate import *; {call}")
+
+
+def disk_used(folder):
+    """In GB. Generations share files through hard links, and a running command deletes some as it goes."""
+    sizes = {}
+    for parent, _, names in folder.walk():
+        for name in names:
+            with suppress(FileNotFoundError):
+                sizes[(stat := (parent / name).stat()).st_ino] = stat.st_size
+    return sum(sizes.values()) / 1e9
 
 
 def warm_up():

@@ -9,19 +9,13 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 
-from measure import FIGURES, TOWNS, print_table, python, recon, script, simulate, warm_up
+from measure import FIGURES, TOWNS, disk_used, print_table, python, recon, script, simulate, warm_up
 from serving import measure_serving
 
 from recon.config import EXPORT_KINDS
 
 SOURCE = "observations.nt.gz"
 RUNS = 10
-
-
-def disk_used(folder):
-    """Generations share files through hard links."""
-    files = {(stat := path.stat()).st_ino: stat.st_size for path in folder.rglob("*") if path.is_file()}
-    return sum(files.values()) / 1e9
 
 
 def write_addition(folder, triples):

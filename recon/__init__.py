@@ -3,7 +3,7 @@
 from recon.errors import ConfirmationNeeded, InputError, InvalidResult, NotFound, ReconError, SettingsError, StoreError
 lazy from recon.project import Project
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ConfirmationNeeded",
     "InputError",

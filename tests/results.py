@@ -3,6 +3,7 @@
 from functools import cache, cached_property
 from pathlib import Path
 
+import polars as pl
 import pyshacl
 import rdflib
 
@@ -88,3 +89,18 @@ def check_uris(project, published):
     assert set(published) <= persons | retired.keys()
     assert not persons & retired.keys() and set(retired.values()) <= {*persons, None}
     return persons
+
+
+def tables(project):
+    """What the last run found, in a form that does not depend on when it ran or how it was divided."""
+    with StoreFolder(project.settings.store).reading() as result:
+        found = {path.stem: pl.read_parquet(path) for path in result.folder.glob("*.parquet")}
+    observations = found["observations"]
+    # Sources are numbered within a partition.
+    first_row = (
+        pl.when(pl.col(name).is_not_null()).then(pl.min("observation").over(name)).alias(name)
+        for name in ("source", "scan")
+    )
+    found["observations"] = observations.with_columns(first_row)
+    found |= {name: found[name].sort(pl.all()) for name in ("kin", "stated_occupations", "words", "effects")}
+    return {name: table.rows() for name, table in found.items() if name not in ("activity", "changes", "retired")}

@@ -4,12 +4,15 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from recon.errors import StoreError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# SQLite holds no value over 1 GB, and the register of a country is larger.
+BYTES_PER_ROW = 1 << 28
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -67,9 +70,13 @@ class Ledger:
         with self.transaction() as connection:
             return {key: json.loads(value) for key, value in connection.execute("SELECT key, value FROM state")}
 
-    def register(self, part: str = "%") -> dict[str, bytes]:
+    def register(self, part: str = "") -> dict[str, bytes]:
         with self.transaction() as connection:
-            return dict(connection.execute("SELECT part, parquet FROM register WHERE part LIKE ?", (part,)))
+            rows = connection.execute(
+                "SELECT part, parquet FROM register WHERE part LIKE ? ORDER BY part", (f"{part}%",)
+            )
+            parts = groupby(rows, key=lambda row: row[0].partition("#")[0])
+            return {name: b"".join(row[1] for row in pieces) for name, pieces in parts}
 
     def links(self) -> dict[str, bytes]:
         """The supplied links of the last closure, by the file that they came from."""
@@ -113,5 +120,9 @@ class Ledger:
                 connection.execute("DELETE FROM links")
                 connection.executemany("INSERT INTO links VALUES (?, ?)", links.items())
             for part, parquet in (register or {}).items():
-                connection.execute("DELETE FROM register WHERE part = ?", (part,))
-                connection.execute("INSERT INTO register VALUES (?, ?)", (part, parquet))
+                connection.execute("DELETE FROM register WHERE part = ? OR part LIKE ?", (part, f"{part}#%"))
+                for start in range(0, len(parquet), BYTES_PER_ROW):
+                    piece = memoryview(parquet)[start : start + BYTES_PER_ROW]
+                    connection.execute("INSERT INTO register VALUES (?, ?)", (f"{part}#{start:015}", piece))
+            # Format 2 only adds to format 1, so a store moves on when it first holds something new.
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -1,6 +1,7 @@
 """`link`: the stages of a run, from the first that an interrupted one did not finish."""
 
 from concurrent.futures import Future
+from dataclasses import replace
 
 from recon.config import STAGES, LinkOptions, Settings
 from recon.errors import InputError, SettingsError, StoreError
@@ -8,7 +9,7 @@ from recon.pipeline.run import Run, running
 from recon.pipeline.stages import Stages
 from recon.pipeline.status import link_report
 from recon.reports import LinkReport
-from recon.spread.budget import WHOLE, Plan, memory_for_one_piece
+from recon.spread.budget import Plan, memory_for_the_pools, shown
 from recon.spread.crew import Crew
 from recon.spread.job import Job
 from recon.spread.shelf import Shelf
@@ -51,18 +52,19 @@ def link(settings: Settings, profile: str, stages: Stages, options: LinkOptions)
 
 def _plan(run: Run, crew: Crew, options: LinkOptions) -> Plan:
     plan = crew.plan(run.observations)
-    if run.uses_trees and not plan.is_whole:
-        what, mend = "Family trees are", "pass --no-trees"
-    elif run.profile.scores_pairs and not plan.holds_pools:
-        what, mend = "The method of pairs is", "use the default profile"
-    else:
+    if plan.holds_pools or not (run.uses_trees or run.profile.scores_pairs):
         return plan
     if options.scheduler or run.settings.memory:
-        raise SettingsError(
-            f"{what} matched in one process, which takes about {memory_for_one_piece(run.observations) / 1e9:.1f}GB "
-            f"here. {'Leave out --scheduler' if options.scheduler else 'Raise --memory'}, or {mend}."
+        what, mend = (
+            ("Family trees need", "pass --no-trees")
+            if run.uses_trees
+            else ("This profile needs", "use the default one")
         )
-    return WHOLE
+        raise SettingsError(
+            f"{what} all pools in one process, which takes {shown(memory_for_the_pools(run.observations))} here. "
+            f"{'Leave out --scheduler' if options.scheduler else 'Raise --memory'}, or {mend}."
+        )
+    return replace(plan, holds_pools=True)
 
 
 def _resume(run: Run, first: str | None) -> None:

@@ -41,10 +41,7 @@ def match(run: Run, material: Material) -> Clusters:
         run.stages.tell(f"Matching: {text}", 0.13 + 0.17 * share)
 
     with run.stages.timed("match", f"Blocking {material.index['is_person'].sum():,} observations{note}", 0.08):
-        find_anchors = None
-        if run.uses_trees:
-            assert isinstance(material, WholeMaterial)
-            find_anchors = material.anchor_finder(run.loaded, profile, trees)
+        find_anchors = material.anchor_finder(run.loaded, profile, trees) if run.uses_trees else None
         if profile.scores_pairs:
             clusters = cluster_pairs(partial(material.matcher, profile), same, find_anchors, report)
         else:

@@ -62,6 +62,31 @@ class Material(ABC):
     ) -> tuple[Reconstruction, dict[str, pl.LazyFrame]]:
         """The result, and the tables about observations."""
 
+    def anchor_finder(self, loaded: Generation, profile: Profile, summary: dict[str, int]) -> AnchorFinder | None:
+        """Writes what the trees amount to in `summary`."""
+        trees = tree_persons(read_statements(loaded, loaded.trees, self._threads), self._lexicon)
+        if not trees.rows["is_person"].any():
+            return None
+        profiles = collapse(trees, partial(self._matcher_of, profile.with_passes(()), self._judged.clear()))
+        summary |= {"persons": trees.rows.height, "profiles": profiles.rows["profile"].n_unique()}
+        summary |= {"trees": trees.rows["tree"].n_unique(), "independent trees": profiles.rows["family"].n_unique()}
+
+        def find(pool_of: Array) -> pl.DataFrame:
+            found = anchors.find_anchors(
+                self._matcher_with(profiles, profile.with_passes(anchors.PASSES)), profiles, pool_of
+            )
+            summary["anchored profiles"] = found["profile"].n_unique()
+            return found
+
+        return find
+
+    @abstractmethod
+    def _matcher_with(self, profiles: Observations, profile: Profile) -> Matcher:
+        """Of these observations and then the trees' profiles, without verdicts."""
+
+    def _matcher_of(self, profile: Profile, judged: pl.DataFrame, observations: Observations) -> Matcher:
+        return Matcher.of(select_people(observations, judged), self._lexicon, profile, find_keys, self._threads)
+
     def effects(self, clusters: Clusters) -> pl.DataFrame:
         return effects(self._verdicts["number"], self.pairs, clusters.refused, clusters.members["person"].to_numpy())
 
@@ -77,10 +102,12 @@ class WholeMaterial(Material):
         return cls(with_terms(stated, accepted_terms(settings.terms)), settings, verdicts)
 
     @override
-    def matcher(self, profile: Profile, others: Observations | None = None) -> Matcher:
-        """For these observations, or for `others`, on which there are no verdicts."""
-        people = select_people(others or self.observations, self._judged.clear() if others else self._judged)
-        return Matcher.of(people, self._lexicon, profile, find_keys, self._threads)
+    def matcher(self, profile: Profile) -> Matcher:
+        return self._matcher_of(profile, self._judged, self.observations)
+
+    @override
+    def _matcher_with(self, profiles: Observations, profile: Profile) -> Matcher:
+        return self._matcher_of(profile, self._judged.clear(), anchors.together(self.observations, profiles))
 
     @override
     def reconstruct(
@@ -89,24 +116,6 @@ class WholeMaterial(Material):
         found = self.observations
         tables = {"kin": found.kin, "stated_occupations": found.occupations, "learned_sexes": found.learned_sexes}
         return reconstruct(found, members, ids, verified), {name: table.lazy() for name, table in tables.items()}
-
-    def anchor_finder(self, loaded: Generation, profile: Profile, summary: dict[str, int]) -> AnchorFinder | None:
-        """Writes what the trees amount to in `summary`."""
-        trees = tree_persons(read_statements(loaded, loaded.trees, self._threads), self._lexicon)
-        if not trees.rows["is_person"].any():
-            return None
-        profiles = collapse(trees, partial(self.matcher, profile.with_passes(())))
-        summary |= {"persons": trees.rows.height, "profiles": profiles.rows["profile"].n_unique()}
-        summary |= {"trees": trees.rows["tree"].n_unique(), "independent trees": profiles.rows["family"].n_unique()}
-
-        def find(pool_of: Array) -> pl.DataFrame:
-            found = anchors.find_anchors(
-                self.observations, profiles, partial(self.matcher, profile.with_passes(anchors.PASSES)), pool_of
-            )
-            summary["anchored profiles"] = found["profile"].n_unique()
-            return found
-
-        return find
 
 
 class SpreadMaterial(Material):
@@ -124,20 +133,25 @@ class SpreadMaterial(Material):
             records, read_lexicon(settings.name_lists), accepted_terms(settings.terms), shelf, job.crew
         )
 
-    def _first_world(self, profile: Profile) -> FirstWorld:
-        return first_world(
-            self._partitions, self._judged, self._lexicon, profile, find_keys, self._job.scratch, self._job.crew
-        )
+    def _first_world(self, partitions: Partitions, judged: pl.DataFrame, profile: Profile) -> FirstWorld:
+        return first_world(partitions, judged, self._lexicon, profile, find_keys, self._job.scratch, self._job.crew)
 
     @override
     def matcher(self, profile: Profile) -> Matcher:
-        return self._first_world(profile).in_memory(self._threads)
+        return self._first_world(self._partitions, self._judged, profile).in_memory(self._threads)
+
+    @override
+    def _matcher_with(self, profiles: Observations, profile: Profile) -> Matcher:
+        together = self._partitions.followed_by(profiles, self._job.scratch.beside())
+        return self._first_world(together, self._judged.clear(), profile).in_memory(self._threads)
 
     @override
     def contest(self, profile: Profile) -> Contest:
         if self._job.plan.holds_pools:
             return super().contest(profile)
-        return ContestInFiles(self._first_world(profile), self._job.plan.parts, self._job.crew)
+        return ContestInFiles(
+            self._first_world(self._partitions, self._judged, profile), self._job.plan.parts, self._job.crew
+        )
 
     @override
     def reconstruct(

@@ -36,7 +36,7 @@ def plan_for_one_machine(observations: int, memory: int | None) -> Plan:
     """A budget that the user set is a promise, so one that cannot be kept is refused."""
     if memory is not None and memory < (least := least_memory(observations)):
         raise SettingsError(
-            f"{observations:,} observations need at least {math.ceil(least / 1e8) / 10:g}GB of memory, and the budget "
+            f"{observations:,} observations need at least {shown(least)} of memory, and the budget "
             f"is {memory / 1e9:.3g}GB. Raise --memory."
         )
     budget = memory or _SHARE_OF_THE_MACHINE * _machine_memory()
@@ -44,7 +44,7 @@ def plan_for_one_machine(observations: int, memory: int | None) -> Plan:
         return WHOLE
     size = (budget - _LIBRARIES - _COORDINATOR * observations) / _TASK
     parts = max(2, math.ceil(observations / min(max(size, _SMALLEST_PART), _LARGEST_PART)))
-    return Plan(parts, budget >= _LIBRARIES + (_COORDINATOR + _POOLS) * observations)
+    return Plan(parts, budget >= memory_for_the_pools(observations))
 
 
 def plan_for_a_cluster(observations: int, slots: int, task_memory: float) -> Plan:
@@ -55,6 +55,15 @@ def plan_for_a_cluster(observations: int, slots: int, task_memory: float) -> Pla
 
 def memory_for_one_piece(observations: int) -> float:
     return _LIBRARIES + _WHOLE * observations
+
+
+def memory_for_the_pools(observations: int) -> float:
+    return max(least_memory(observations), _LIBRARIES + (_COORDINATOR + _POOLS) * observations)
+
+
+def shown(memory: float) -> str:
+    """Rounded up, and as --memory takes it."""
+    return f"{math.ceil(memory / 1e8) / 10:g}GB"
 
 
 def least_memory(observations: int) -> float:

@@ -1,5 +1,7 @@
 """The normalised observations, in partitions."""
 
+import os
+import shutil
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from itertools import accumulate
@@ -40,6 +42,16 @@ class Partitions:
     def index(self) -> pl.DataFrame:
         """Per observation its iri, and whether it `is_person` or `is_institution`."""
         return self.shelf.get("index")
+
+    def followed_by(self, others: Observations, shelf: Shelf) -> Partitions:
+        """These partitions through hard links, and one more whose rows come after all of theirs."""
+        for field in fields(Observations):
+            shutil.copytree(self.shelf.folder / field.name, shelf.folder / field.name, copy_function=os.link)
+        Partitions(shelf).write(self.count, others)
+        numbers = self.shelf.scan("numbers").sort("observation").collect()
+        index = self.index().with_columns(has_husband=numbers["husband"].is_not_null(), to=numbers["to"])
+        _number(pl.concat([index, _index_of(others, self.count)]), shelf)
+        return Partitions(shelf)
 
     def whole(self, name: str) -> pl.DataFrame:
         """The kin or the occupations of all partitions."""
@@ -82,8 +94,12 @@ def _finish(
     rows, kin, occupations = (work.get(name, part) for name in ("parsed", "kin", "occupations"))
     found = with_terms(finish(rows, kin, occupations, lexicon, work.get("votes")), terms)
     partitions.write(part, replace(found, rows=found.rows.with_columns(pl.col("source", "scan") + first_nodes[part])))
+    work.put("index", part, _index_of(found, part))
+
+
+def _index_of(observations: Observations, part: int) -> pl.DataFrame:
     has_husband = pl.col("is_person") & pl.col("husband_surname").is_not_null()
-    work.put("index", part, found.rows.select("iri", "is_person", "is_institution", has_husband=has_husband, to=part))
+    return observations.rows.select("iri", "is_person", "is_institution", has_husband=has_husband, to=part)
 
 
 def _number(index: pl.DataFrame, shelf: Shelf) -> None:

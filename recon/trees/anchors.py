@@ -3,7 +3,6 @@
 That takes a matcher of its own, so that trees change neither the rarity of names nor what is learned of them.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -28,10 +27,9 @@ _KIN = (
 )
 
 
-def find_anchors(
-    archive: Observations, profiles: Observations, matcher_for: Callable[[Observations], Matcher], pool_of: Array
-) -> pl.DataFrame:
-    matcher, pools = matcher_for(_together(archive, profiles)), int(pool_of.max()) + 1
+def find_anchors(matcher: Matcher, profiles: Observations, pool_of: Array) -> pl.DataFrame:
+    """`matcher` is of the archive's observations, and after them the profiles."""
+    pools = int(pool_of.max()) + 1
     matcher.regroup_observations(np.append(pool_of, pools + profiles.rows["profile"].to_numpy()))
     world, profile = matcher.world, matcher.profile
     floor = round(profile.trees["anchor_points"] * at.BIT)
@@ -61,7 +59,7 @@ def find_anchors(
     return anchors.join(profiles.rows.select("profile", "independence").unique(), on="profile")
 
 
-def _together(archive: Observations, trees: Observations) -> Observations:
+def together(archive: Observations, trees: Observations) -> Observations:
     moved = pl.col("^(observation|relative)$") + archive.rows.height
     return replace(
         archive,

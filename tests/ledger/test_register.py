@@ -2,6 +2,7 @@ import polars as pl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recon.ledger import database
 from recon.ledger.register import Register, assign
 
 
@@ -65,3 +66,12 @@ def test_every_id_ever_minted_resolves_and_never_names_strangers(history):
             assert members_of.get(ids[person[0]], set(person)) & set(person)
             members_of[ids[person[0]]] = set(person)
         assert run(register, *persons)[1] == ids
+
+
+def test_a_register_larger_than_a_row_comes_back_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "BYTES_PER_ROW", 3)
+    ledger = database.Ledger(tmp_path / "ledger.sqlite")
+    for content in (bytes(range(40)), b"shorter"):
+        ledger.commit({}, register={"members": content, "activity": b"log"})
+        assert ledger.register() == {"members": content, "activity": b"log"}
+    assert ledger.register("activity") == {"activity": b"log"}

@@ -1,13 +1,8 @@
 """URLs, OAI-PMH and SPARQL, against servers on the loopback address. The SPARQL server is a real Oxigraph."""
 
 import json
-import socket
-import subprocess
-import sysconfig
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 from urllib.request import Request, urlopen
 
@@ -18,15 +13,9 @@ from recon.loaders.remote import requests, sparql
 from tests.archive import Archive, who
 from tests.loaders.test_a2a import record
 from tests.results import ROOT, understood
+from tests.servers import sparql_server
 
 FAMILY = (ROOT / "examples/family.ttl").read_bytes()
-
-
-@pytest.fixture(autouse=True)
-def hurry(monkeypatch):
-    monkeypatch.setattr(requests, "PAUSES", [0.001, 0.002])
-    monkeypatch.setattr(sparql, "BATCH_NODES", 3)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 @pytest.fixture
@@ -55,6 +44,13 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture(autouse=True)
+def hurry(monkeypatch):
+    monkeypatch.setattr(requests, "PAUSES", [0.001, 0.002])
+    monkeypatch.setattr(sparql, "BATCH_NODES", 3)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 
 def test_a_download_resumes_and_is_not_repeated(project, serve):
@@ -152,17 +148,8 @@ def endpoint(tmp_path_factory):
         f'<{first.child[:-6]}> sdo:isPartOf :book . :book sdo:contentLocation "Gouda"@nl .',
     ]
     (folder / "data.ttl").write_text(archive.turtle)
-    oxigraph = Path(sysconfig.get_path("scripts"), "oxigraph")
-    subprocess.run([oxigraph, "load", "-l", folder / "db", "-f", folder / "data.ttl"], check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    with subprocess.Popen(
-        [oxigraph, "serve-read-only", "-l", folder / "db", "-b", f"127.0.0.1:{port}"], stderr=subprocess.PIPE
-    ) as server:
-        assert any(b"Listening" in line for line in server.stderr)
-        time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}/query", archive.turtle
-        server.terminate()
+    with sparql_server(folder / "data.ttl") as url:
+        yield url, archive.turtle
 
 
 def relay(endpoint, request):
@@ -236,3 +223,31 @@ def test_an_endpoint_gives_trees(project, load, endpoint):
     load("family.ttl", FAMILY)
     report = project.link()
     assert (report.observations, report.trees["persons"]) == (19, 8)
+
+
+def test_in_place_an_endpoint_gives_what_its_dump_gives(project, load, endpoint):
+    source = project.load(endpoint[0], in_place=True).sources[0]
+    assert load("dump.ttl", endpoint[1]).understood == source.understood
+    asked, dumped = (
+        {iri: row | {"source": None, "scan": None} for iri, row in understood(project, each).items()}
+        for each in (source.name, "dump.ttl")
+    )
+    assert asked == dumped and len(asked) == source.observations == 8
+    assert project.load(endpoint[0], refresh=True).sources[0].status == "unchanged"
+    with pytest.raises(InputError, match="--shards"):
+        project.link()
+
+
+def test_in_place_a_capped_or_strange_reply_loads_nothing(project, serve, endpoint):
+    def capped(request):
+        return (
+            200,
+            {"Content-Type": "text/tab-separated-values"},
+            b"".join(relay(endpoint, request).splitlines(True)[:4]),
+        )
+
+    with pytest.raises(InputError, match="rows but gave 3"):
+        project.load(serve(capped), in_place=True)
+    with pytest.raises(InputError, match="answers with text/html"):
+        project.load(serve(lambda request: (200, {"Content-Type": "text/html"}, b"<p>")), in_place=True)
+    assert not project.status().sources

@@ -27,6 +27,8 @@ def test_a_kept_store_opens_and_goes_on(project, version):
     assert project.load("examples/family.ttl").sources[0].status == "unchanged"
     project.link(force=True)
     assert (memberships(project), tombstones(project)) == before and all(before) and not project.find("Teunis")
+    with closing(sqlite3.connect(project.settings.store / "ledger.sqlite")) as ledger:
+        assert ledger.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
 
 
 def test_a_newer_format_is_refused(family):
