@@ -61,7 +61,8 @@ def disk_used(folder):
     for parent, _, names in folder.walk():
         for name in names:
             with suppress(FileNotFoundError):
-                sizes[(stat := (parent / name).stat()).st_ino] = stat.st_size
+                stat = (parent / name).stat()
+                sizes[stat.st_ino] = stat.st_size
     return sum(sizes.values()) / 1e9
 
 

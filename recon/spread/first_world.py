@@ -14,12 +14,13 @@ from recon.match.matcher import Matcher
 from recon.match.name_book import NameBook
 from recon.match.name_graph import KeyFinder
 from recon.match.people import People, select_people
+from recon.match.pools import allocate
 from recon.match.profile import Profile
 from recon.match.tables import fact_rows
 from recon.match.vocabulary import count_names, forms_of, number_names
 from recon.normalise.distinct import positions
 from recon.normalise.lexicon import Lexicon
-from recon.spread.bundle import Bundle
+from recon.spread.bundle import Bundle, shift
 from recon.spread.crew import Crew
 from recon.spread.partitions import Partitions
 from recon.spread.shelf import Shelf
@@ -36,7 +37,12 @@ class FirstWorld:
     book: NameBook
 
     def in_memory(self, threads: int) -> Matcher:
-        first = list(Bundle.sorted([Bundle.get(self.shelf, part) for part in range(self.parts)])[1:])
+        height = self.shelf.height("facts")
+        first, free = list(allocate(len(self.sources), height, 0)), 0
+        for bundle in (Bundle.get(self.shelf, part) for part in range(self.parts)):
+            shift(bundle.pools, np.full(len(bundle.numbers), free))
+            first[0][bundle.numbers], first[1][free : free + len(bundle.facts)] = bundle.pools, bundle.facts
+            free += len(bundle.facts)
         self.shelf.drop()
         return Matcher(self.observations, self.sources, self.book, threads, first)
 

@@ -76,14 +76,14 @@ class Shards:
         return self.closed_world(bundle), bundle.numbers
 
     def save_world(self, folder: Path) -> None:
-        heights, first = (
-            {"pools": int(self.bounds[-1]), "facts": self.shelf.scan("facts").select(pl.len()).collect().item()},
-            0,
-        )
+        first = 0
         for name in COMMON:
             np.save(world_file(folder, name), self.book.array(name))
         with world_file(folder, "pools").open("wb") as pools, world_file(folder, "facts").open("wb") as facts:
-            for file, shape in ((pools, (heights["pools"], at.POOL_COLUMNS)), (facts, (heights["facts"], 4))):
+            for file, shape in (
+                (pools, (self.shelf.height("pools"), at.POOL_COLUMNS)),
+                (facts, (self.shelf.height("facts"), 4)),
+            ):
                 np.lib.format.write_array_header_1_0(file, {"descr": "<i4", "fortran_order": False, "shape": shape})
             for bundle in map(self.read, range(self.count)):
                 shift(bundle.pools, np.full(len(bundle.numbers), first))

@@ -41,6 +41,9 @@ class Shelf:
         """All parts, in their order."""
         return pl.scan_parquet(self.parts(name), glob=False)
 
+    def height(self, name: str) -> int:
+        return int(self.scan(name).select(pl.len().cast(pl.Int64)).collect().item())
+
     def send(self, name: str, part: int, table: pl.DataFrame, batch: int = 0) -> None:
         """The column `to` has the task that each row is for, which reads only its own row groups."""
         table = table.cast({"to": pl.Int32})
