@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -16,10 +17,15 @@ class Graphs:
     def __init__(self, store: Store) -> None:
         self.store, self.has_edits = store, False
 
-    def add(self, graph: str, chunks: Iterable[bytes]) -> None:
-        """Bulk-loads N-Triples that recon wrote or has already checked."""
-        stream = _Stream(iter(chunks))
-        self.store.bulk_load(stream, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)  # type: ignore[arg-type]
+    def add(self, graph: str, chunks: Iterable[bytes], most_at_once: int | None = None) -> None:
+        """Bulk-loads N-Triples that recon wrote or has already checked.
+
+        Oxigraph holds a million triples per core. A load returns with none, so several can hold fewer.
+        """
+        rest = iter(chunks)
+        for first in rest:
+            stream = _Stream(_about(most_at_once, chain([first], rest)))
+            self.store.bulk_load(stream, RdfFormat.N_TRIPLES, to_graph=NamedNode(graph), lenient=True)  # type: ignore[arg-type]
 
     def replace_small(self, graph: str, triples: bytes) -> None:
         self.has_edits = True
@@ -49,6 +55,13 @@ class Graphs:
 
     def close(self) -> None:
         del self.store
+
+
+def _about(lines: int | None, chunks: Iterator[bytes]) -> Iterator[bytes]:
+    for chunk in chunks:
+        yield chunk
+        if lines is not None and (lines := lines - chunk.count(b"\n")) <= 0:
+            return
 
 
 class _Stream:

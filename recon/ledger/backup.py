@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from recon.errors import ConfirmationNeeded, InputError
+from recon.ledger.checkpoints import drop_stages
 from recon.ledger.database import Ledger
 from recon.ledger.folder import StoreFolder
 
@@ -46,6 +47,7 @@ def restore(folder: StoreFolder, path: Path, is_confirmed: bool) -> None:
             with current.transaction() as old, backup.transaction() as new:
                 new.executemany("INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?, ?)", old.execute(_WITHDRAWALS))
         backup.commit(_generations(folder, current, backup))
+        drop_stages(folder.checkpoints)
         former = folder.path / "ledger.before-restore.sqlite"
         former.unlink(missing_ok=True)
         if current:

@@ -1,6 +1,7 @@
 """Takes in a SPARQL endpoint without copying its triples: a task per extraction query."""
 
 import hashlib
+import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,6 +34,8 @@ def take_in_place(url: str, reading: Reading, crew: Crew) -> tuple[str, dict[str
 
 def _extract(url: str, queries: list[str], folder: Path, number: int) -> tuple[int, int]:
     rows = total = 0
+    # What a worker that died on this task has left.
+    shutil.rmtree(folder / str(number), ignore_errors=True)
 
     def read(chunk: bytes) -> Statements:
         nonlocal rows, total

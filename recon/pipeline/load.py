@@ -27,6 +27,7 @@ from recon.pipeline.status import source_report
 from recon.pipeline.understanding import with_understanding
 from recon.rdf.ntriples import read_chunks
 from recon.reports import LoadReport
+from recon.spread.budget import triples_at_once
 from recon.spread.crew import Crew
 from recon.spread.shelf import Shelf
 from recon.vocab import SOURCES_GRAPH, shorten
@@ -75,7 +76,7 @@ def load(
             for name in notes
         }
         if sources != before:
-            sources = _build(folder, list(sources.values()), crew, stages)
+            sources = _build(settings, list(sources.values()), crew, stages)
         reports = (source_report(sources[name], folder, status) for name, status in statuses.items())
         return LoadReport(
             [replace(each, notes=[*each.notes, *filter(None, [notes[each.name]])]) for each in reports], stages.timings
@@ -135,7 +136,7 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
                 raise StoreError(f"No source is called {name}. Loaded are: {', '.join(by_name)}.")
             gone[source.name] = source_report(source, folder, "unloaded")
         if kept := [source for source in loaded if source.name not in gone]:
-            _build(folder, kept, crew, stages)
+            _build(settings, kept, crew, stages)
         else:
             drop_stages(folder.checkpoints)
             folder.ledger.commit({"sources": None})
@@ -145,8 +146,9 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
         return LoadReport(list(gone.values()), stages.timings)
 
 
-def _build(folder: StoreFolder, sources: list[Source], crew: Crew, stages: Stages) -> dict[str, Source]:
+def _build(settings: Settings, sources: list[Source], crew: Crew, stages: Stages) -> dict[str, Source]:
     """Adds to a copy of the current store. Deleting a graph costs more than loading the others again."""
+    folder = StoreFolder(settings.store)
     base = folder.current("sources")
     if base and not all(source in sources for source in base.sources):
         base = None
@@ -159,7 +161,11 @@ def _build(folder: StoreFolder, sources: list[Source], crew: Crew, stages: Stage
     with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
         for number, source in enumerate(missing):
             with stages.timed("store", f"Storing {source.name}", 0.2 + 0.65 * number / len(missing)):
-                graphs.add(source.graph, read_chunks(folder.copies / source.key / intake.TRIPLES))
+                graphs.add(
+                    source.graph,
+                    read_chunks(folder.copies / source.key / intake.TRIPLES),
+                    triples_at_once(0, settings.memory),
+                )
         # Compacting takes one core, which leaves the other for the summaries.
         understood = (executor.map if is_roomy else map)(lambda source: _understood(source, folder, crew), sources)
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))

@@ -24,6 +24,7 @@ from recon.pipeline.run import Run
 from recon.pipeline.status import link_report
 from recon.rdf.ntriples import join_lines
 from recon.reports import LinkReport
+from recon.spread.budget import triples_at_once
 from recon.spread.job import Job
 from recon.vocab import Minter
 lazy from recon.export.folders import replacing_folder
@@ -95,7 +96,11 @@ def _write_graphs(run: Run, generation: Generation, folder: Path, minter: Minter
         "verdicts": verdict_triples(run.verdicts.join(table("effects").collect(), on="number")),
     }
     with building(folder, run.loaded.graphs) as graphs:
-        graphs.add(minter.graph("reconstructions"), chain(lines, [run_provenance(run.summary, minter)]))
+        graphs.add(
+            minter.graph("reconstructions"),
+            chain(lines, [run_provenance(run.summary, minter)]),
+            triples_at_once(run.observations, run.settings.memory),
+        )
         for name, tables in small_graphs.items():
             graphs.add(minter.graph(name), map(join_lines, tables))
 

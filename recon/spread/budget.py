@@ -1,21 +1,26 @@
 """How to divide a run so that it stays within its memory. benchmarks/scale.py measures the sizes that are used here."""
 
 import math
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 lazy import psutil
 
-from recon.errors import SettingsError
+from recon.errors import InputError, SettingsError
 
 _LIBRARIES = 500e6
-# Oxigraph's bulk loader fills batches of a fixed size.
-_MOST_FOR_STORING = 2e9
+# Oxigraph's bulk loader has a batch of a million triples per core, and is slow with fewer than two.
+_BATCH_TRIPLES, _BATCH, _FEWEST_BATCHES = 1_000_000, 1e9, 2
 # Bytes per observation: of a run in one piece, of the coordinator, of all pools and edges, and of a task's partition.
 _WHOLE, _COORDINATOR, _POOLS, _TASK = 3000, 500, 1500, 3000
 # Larger partitions gain no speed.
 _LARGEST_PART, _SMALLEST_PART = 500_000, 50_000
 _SHARE_OF_THE_MACHINE = 0.75
+# Dask pauses a worker at 80% of its limit.
+_SHARE_OF_A_WORKER = 0.7
+# Facts are numbered in 32 bits. An observation starts with about twenty, and ends with under ten.
+MOST_OBSERVATIONS, _MOST_IN_MEMORY = 200_000_000, 50_000_000
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -34,22 +39,25 @@ WHOLE = Plan(1, True)
 
 def plan_for_one_machine(observations: int, memory: int | None) -> Plan:
     """A budget that the user set is a promise, so one that cannot be kept is refused."""
+    _check_size(observations)
     if memory is not None and memory < (least := least_memory(observations)):
         raise SettingsError(
             f"{observations:,} observations need at least {shown(least)} of memory, and the budget "
             f"is {memory / 1e9:.3g}GB. Raise --memory."
         )
-    budget = memory or _SHARE_OF_THE_MACHINE * _machine_memory()
-    if budget >= memory_for_one_piece(observations):
+    budget = _budget(memory)
+    could_hold = observations <= _MOST_IN_MEMORY
+    if could_hold and budget >= memory_for_one_piece(observations):
         return WHOLE
     size = (budget - _LIBRARIES - _COORDINATOR * observations) / _TASK
     parts = max(2, math.ceil(observations / min(max(size, _SMALLEST_PART), _LARGEST_PART)))
-    return Plan(parts, budget >= memory_for_the_pools(observations))
+    return Plan(parts, could_hold and budget >= memory_for_the_pools(observations))
 
 
 def plan_for_a_cluster(observations: int, slots: int, task_memory: float) -> Plan:
     """Two tasks per slot even out their lengths."""
-    size = min(max((task_memory - _LIBRARIES) / _TASK, _SMALLEST_PART), _LARGEST_PART)
+    _check_size(observations)
+    size = min(max((_SHARE_OF_A_WORKER * task_memory - _LIBRARIES) / _TASK, _SMALLEST_PART), _LARGEST_PART)
     return Plan(max(math.ceil(observations / size), 2 * slots), False)
 
 
@@ -67,9 +75,22 @@ def shown(memory: float) -> str:
 
 
 def least_memory(observations: int) -> float:
-    return min(memory_for_one_piece(observations), _LIBRARIES + _MOST_FOR_STORING + _COORDINATOR * observations)
+    return min(memory_for_one_piece(observations), _LIBRARIES + _FEWEST_BATCHES * _BATCH + _COORDINATOR * observations)
 
 
-def _machine_memory() -> int:
+def triples_at_once(observations: int, memory: int | None) -> int | None:
+    """How many the bulk loader may be given in one go, or None if there is room for all its batches."""
+    batches = max(_FEWEST_BATCHES, int((_budget(memory) - _LIBRARIES - _COORDINATOR * observations) / _BATCH))
+    return batches * _BATCH_TRIPLES if batches < (os.process_cpu_count() or 1) else None
+
+
+def _check_size(observations: int) -> None:
+    if observations > MOST_OBSERVATIONS:
+        raise InputError(f"A store holds up to {MOST_OBSERVATIONS:,} observations, and these are {observations:,}.")
+
+
+def _budget(memory: int | None) -> float:
     limit = _CONTAINER_LIMIT.read_text("ascii").strip() if _CONTAINER_LIMIT.exists() else ""
-    return min(psutil.virtual_memory().total, int(limit) if limit.isdecimal() else 1 << 62)
+    return memory or _SHARE_OF_THE_MACHINE * min(
+        psutil.virtual_memory().total, int(limit) if limit.isdecimal() else math.inf
+    )

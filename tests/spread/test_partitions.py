@@ -8,7 +8,7 @@ from recon.spread import budget, crew
 from recon.spread.budget import Plan
 from recon.spread.shards import Shards
 from tests.match.test_trees import tree
-from tests.results import tables
+from tests.results import memberships, tables
 
 
 @pytest.fixture
@@ -80,3 +80,11 @@ def test_sizes_of_memory(tmp_path, size, number):
 def test_a_budget_on_the_command_line(family, recon):
     assert "a size with its unit" in recon("link", "--memory", "12", status=1).output
     assert "need at least" in recon("--memory", "100MB", "link", "--force", status=1).output
+
+
+def test_on_many_cores_the_store_is_filled_in_several_loads(family, monkeypatch):
+    before = memberships(family)
+    monkeypatch.setattr(budget.os, "process_cpu_count", lambda: 64)
+    assert budget.triples_at_once(5_500_000, 12 * 10**9) < 12_000_000 and not budget.triples_at_once(0, 10**11)
+    monkeypatch.setattr(budget, "_BATCH_TRIPLES", 1)
+    assert Project(family.folder, memory="3GB").link(force=True).validation.conforms and memberships(family) == before
