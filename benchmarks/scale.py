@@ -18,7 +18,7 @@ from distributed import LocalCluster
 from measure import FIGURES, disk_used, print_table, recon, simulate, warm_up
 
 from recon.ledger.folder import StoreFolder
-from recon.spread.budget import least_memory, memory_for_the_pools, shown
+from recon.spread.budget import least_memory, shown
 
 SOURCE = "observations.nt.gz"
 
@@ -75,10 +75,9 @@ def cluster(name, seed):
             print(label, runs[label][0].answer["timings"], flush=True)
 
         run("one piece")
-        for budget in map(shown, (memory_for_the_pools(count), least_memory(count))):
-            run(f"--memory {budget}", "--memory", budget)
+        run(f"--memory {(budget := shown(least_memory(count)))}", "--memory", budget)
         with LocalCluster(
-            n_workers=2, threads_per_worker=1, memory_limit="2GB", host="127.0.0.1", dashboard_address=None
+            n_workers=2, threads_per_worker=1, memory_limit="3GB", host="127.0.0.1", dashboard_address=None
         ) as local:
             options, workers = ("--scheduler", local.scheduler_address), local.scheduler.workers
             run("two workers", *options, workers=workers)

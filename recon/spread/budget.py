@@ -12,8 +12,10 @@ from recon.errors import InputError, SettingsError
 _LIBRARIES = 500e6
 # Oxigraph's bulk loader has a batch of a million triples per core, and is slow with fewer than two.
 _BATCH_TRIPLES, _BATCH, _FEWEST_BATCHES = 1_000_000, 1e9, 2
+# Per observation, in a source or in the result.
+_TRIPLES = 15
 # Bytes per observation: of a run in one piece, of the coordinator, of all pools and edges, and of a task's partition.
-_WHOLE, _COORDINATOR, _POOLS, _TASK = 3000, 500, 1500, 3000
+_WHOLE, _COORDINATOR, _POOLS, _TASK = 2000, 750, 1500, 3000
 # Larger partitions gain no speed.
 _LARGEST_PART, _SMALLEST_PART = 500_000, 50_000
 _SHARE_OF_THE_MACHINE = 0.75
@@ -62,11 +64,11 @@ def plan_for_a_cluster(observations: int, slots: int, task_memory: float) -> Pla
 
 
 def memory_for_one_piece(observations: int) -> float:
-    return _LIBRARIES + _WHOLE * observations
+    return _LIBRARIES + _for_storing(observations) + _WHOLE * observations
 
 
 def memory_for_the_pools(observations: int) -> float:
-    return max(least_memory(observations), _LIBRARIES + (_COORDINATOR + _POOLS) * observations)
+    return max(least_memory(observations), _LIBRARIES + _POOLS * observations)
 
 
 def shown(memory: float) -> str:
@@ -75,7 +77,11 @@ def shown(memory: float) -> str:
 
 
 def least_memory(observations: int) -> float:
-    return min(memory_for_one_piece(observations), _LIBRARIES + _FEWEST_BATCHES * _BATCH + _COORDINATOR * observations)
+    return _LIBRARIES + _for_storing(observations) + _COORDINATOR * observations
+
+
+def _for_storing(observations: int) -> float:
+    return _BATCH * min(_FEWEST_BATCHES, _TRIPLES * observations / _BATCH_TRIPLES)
 
 
 def triples_at_once(observations: int, memory: int | None) -> int | None:

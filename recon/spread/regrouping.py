@@ -99,5 +99,6 @@ def _finish(undated: Shards, orders: Shelf, tallies: Shelf, new: Shards, shard: 
     del with_kin
     _take_census(new, own, _Tallies(tallies))
     own.put(new.shelf, shard)
+    new.shelf.put("relatives", shard, new.relatives(own))
     usual = {str(top): top_forms(new.world(own), stop - first, top) for top in (at.TOP_GIVEN, at.TOP_SURNAME)}
     new.shelf.put("usual_forms", shard, pl.DataFrame(usual))

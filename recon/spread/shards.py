@@ -93,7 +93,7 @@ class Shards:
 
 
 def _ask_for_relatives(shards: Shards, orders: Shelf, shard: int) -> None:
-    relatives = orders.receive("whole", shard).unique().join(shards.relatives(shards.read(shard)), on="pool")
+    relatives = orders.receive("whole", shard).unique().join(shards.shelf.get("relatives", shard), on="pool")
     shards.ask(orders, shard, relatives.select("task", pool="relative"), is_slim=True)
 
 

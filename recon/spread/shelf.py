@@ -28,7 +28,11 @@ class Shelf:
     def put(self, name: str, part: int, table: pl.DataFrame | pl.LazyFrame, batch: int = 0, **options: Any) -> None:
         path = self._file(name, part, batch)
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_parquet(table, partial := path.with_name(secrets.token_hex(6)), compression="lz4", **options)
+        write_parquet(
+            table,
+            partial := path.with_name(secrets.token_hex(6)),
+            **{"compression": "lz4", "statistics": False} | options,
+        )
         partial.replace(path)
 
     def get(self, name: str, part: int = 0) -> pl.DataFrame:
@@ -49,7 +53,7 @@ class Shelf:
         table = table.cast({"to": pl.Int32})
         table = table if table["to"].is_sorted() else table.sort("to", maintain_order=True)
         size = max(_SMALLEST_ROW_GROUP, table.height // (4 * table["to"].n_unique() + 1))
-        self.put(name, part, table, batch, row_group_size=size)
+        self.put(name, part, table, batch, row_group_size=size, statistics=True)
 
     def receive(self, name: str, task: int) -> pl.DataFrame:
         return self.scan(name).filter(pl.col("to") == task).drop("to").collect()

@@ -66,7 +66,7 @@ def test_trees_need_the_pools_in_memory_and_then_give_the_same(archive, link, lo
 
 
 def test_a_smaller_budget_divides_more_and_too_small_a_one_is_refused():
-    plans = [budget.plan_for_one_machine(5_500_000, size * 10**9) for size in (30, 12, 6)]
+    plans = [budget.plan_for_one_machine(5_500_000, size * 10**9) for size in (30, 12, 7)]
     assert [(plan.is_whole, plan.holds_pools) for plan in plans] == [(True, True), (False, True), (False, False)]
     with pytest.raises(SettingsError, match=r"5,500,000 observations need at least [\d.]+GB"):
         budget.plan_for_one_machine(5_500_000, 10**9)
