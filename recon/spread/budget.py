@@ -1,4 +1,4 @@
-"""How to divide a run so that it stays within its memory. benchmarks/scale.py measures the sizes that are used here."""
+"""How to divide a run so that it stays within its memory. The sizes are above the peaks in docs/scale.md."""
 
 import math
 import os

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, WorkerPlugin
 from distributed.client import FutureCancelledError
 from distributed.comm.core import CommClosedError
 
@@ -42,6 +42,16 @@ class DaskCrew:
         return plan_for_a_cluster(observations, max(1, sum(each["nthreads"] for each in workers)), memory)
 
 
+class _NoProfiling(WorkerPlugin):
+    """Dask's profiler holds the frames of tasks on a thread of its own, where Oxigraph's answers leak if they end."""
+
+    name, idempotent = "recon-no-profiling", True
+
+    def setup(self, worker: Any) -> None:
+        if sampling := worker.periodic_callbacks.pop("profile", None):
+            sampling.stop()
+
+
 @contextmanager
 def dask_crew(address: str, shared: Path) -> Iterator[DaskCrew]:
     """`shared` is a folder that the workers must see under the same path."""
@@ -55,6 +65,7 @@ def dask_crew(address: str, shared: Path) -> Iterator[DaskCrew]:
         except TimeoutError as error:
             raise SettingsError(f"The scheduler has no workers. Start some with `dask worker {address}`.") from error
         _check_workers(client, shared)
+        client.register_plugin(_NoProfiling())
         yield DaskCrew(client)
 
 

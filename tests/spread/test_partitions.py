@@ -88,3 +88,7 @@ def test_on_many_cores_the_store_is_filled_in_several_loads(family, monkeypatch)
     assert budget.triples_at_once(5_500_000, 12 * 10**9) < 12_000_000 and not budget.triples_at_once(0, 10**11)
     monkeypatch.setattr(budget, "_BATCH_TRIPLES", 1)
     assert Project(family.folder, memory="3GB").link(force=True).validation.conforms and memberships(family) == before
+
+
+def test_the_simulated_people_move_between_towns(province):
+    assert province.query("migration").height
