@@ -57,7 +57,10 @@ class Validation:
 
 @dataclass(frozen=True)
 class LinkReport:
-    """`status` is published, unchanged or dry run. `verdicts` counts the verdicts by their effect."""
+    """`status` is published, unchanged or dry run. `verdicts` counts the verdicts by their effect.
+
+    `shards` is the folder that has the graphs, if the store does not.
+    """
 
     status: str
     number: int
@@ -82,6 +85,7 @@ class LinkReport:
     verdicts_not_followed: list[Row]
     validation: Validation | None
     timings: dict[str, float]
+    shards: str | None = None
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,9 @@ def answer_chunks(url: str, query: str, file: Path) -> Iterator[bytes]:
     _fetch(url, f"{prologue}SELECT (COUNT(*) AS ?count) WHERE {{ {select} }}", file)
     if not (counted := re.search(rb"\n\"?(\d+)", file.read_bytes())):
         raise InputError(f"{url} does not count its answers, so recon cannot tell whether they are whole.")
+    if not int(counted[1]):
+        file.unlink()
+        return
     _fetch(url, query, file)
     rows = 0
     with file.open("rb") as lines:

@@ -54,3 +54,5 @@ def print_link(report: LinkReport) -> None:
         say(f"  valid PiCo, with {result.warnings:,} plausibility warnings")
         if faults := counted({"violations": sources.violations, "warnings": sources.warnings}):
             say(f"  in the sources: {faults}, which stop nothing; `recon validate` lists them")
+    if report.shards:
+        say(f"  written as shards to {report.shards}")

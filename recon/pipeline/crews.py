@@ -1,5 +1,6 @@
 """Who does a command's work: this process, or a cluster."""
 
+import re
 from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 
@@ -9,11 +10,15 @@ from recon.ledger.folder import StoreFolder
 from recon.spread.crew import Crew, OneByOne
 lazy from recon.spread.dask_crew import dask_crew
 
+_ADDRESS = re.compile(r"((tcp|tls|ucx|wss?)://)?([\w.-]+|\[[0-9a-fA-F:]+\]):\d{1,5}")
+
 
 def crew_at(scheduler: str | None, settings: Settings) -> AbstractContextManager[Crew]:
     """For the one who holds the store."""
     if scheduler is None:
         return nullcontext(OneByOne(settings.threads, settings.memory))
+    if not _ADDRESS.fullmatch(scheduler):
+        raise SettingsError(f"{scheduler} is no address of a Dask scheduler. Those look like tcp://head:8786.")
     if not find_spec("distributed"):
         raise SettingsError("--scheduler needs Dask. In recon's folder, run: pip install '.[dask]'")
     return dask_crew(scheduler, StoreFolder(settings.store).scratch)

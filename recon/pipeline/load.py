@@ -169,7 +169,7 @@ def _build(settings: Settings, sources: list[Source], crew: Crew, stages: Stages
         # Compacting takes one core, which leaves the other for the summaries.
         understood = (executor.map if is_roomy else map)(lambda source: _understood(source, folder, crew), sources)
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
-        with stages.timed("store", "Compacting the store", 0.85):
+        with stages.timed("store", "Compacting the store" if missing else "Summing up the sources", 0.85):
             if added > _SHARE_WORTH_COMPACTING * total:
                 graphs.compact()
             sources = sorted(understood, key=lambda source: source.name)

@@ -34,7 +34,7 @@ def link_report(run: Mapping[str, Any], status: str) -> LinkReport:
         run["validation"]["conforms"],
         *(ValidationReport(**run["validation"][part]) for part in ("reconstructions", "sources")),
     )
-    values = {**run, "status": status, "validation": validation}
+    values = {**run, "status": status, "validation": validation, "shards": run["inputs"].get("the shards")}
     return LinkReport(**{field.name: values[field.name] for field in fields(LinkReport)})
 
 

@@ -71,7 +71,7 @@ def test_a_shard_that_breaks_the_shapes_is_not_published(family, monkeypatch):
 
 def test_after_shards_a_plain_link_fills_the_store_again(family):
     family.withdraw(family.find("Hendrik")[0]["iri"])
-    family.link(shards="shards")
+    assert family.link(shards="shards").shards == str(family.folder / "shards")
     assert not any(b'"Hendrik' in line for line in statements(*family.folder.glob("shards/*.nq.gz")))
     assert family.link().status == "published" and family.validate().conforms
 
@@ -84,3 +84,5 @@ def test_a_missing_scheduler_or_worker_is_named(family, monkeypatch):
             family.link(force=True, scheduler=address)
     with pytest.raises(SettingsError, match="No Dask scheduler answers"):
         family.link(force=True, scheduler=address)
+    with pytest.raises(SettingsError, match="no address of a Dask scheduler"):
+        family.link(force=True, scheduler="http://head")
