@@ -4,6 +4,7 @@ import pytest
 
 from recon import Project, SettingsError
 from recon.normalise import statements
+from recon.queries import read_queries
 from recon.spread import budget, crew
 from recon.spread.budget import Plan
 from recon.spread.shards import Shards
@@ -91,4 +92,5 @@ def test_on_many_cores_the_store_is_filled_in_several_loads(family, monkeypatch)
 
 
 def test_the_simulated_people_move_between_towns(province):
-    assert province.query("migration").height
+    stayed = province.query(read_queries("examples")["migration"])["share_stayed"].cast(float)
+    assert stayed.min() < 1 and stayed.max() > 0
