@@ -4,14 +4,15 @@ A blank node's label holds only within one answer, so all rows that have one com
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from urllib.parse import urlencode
 
-from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
+from pyoxigraph import QueryResultsFormat
 
 from recon.errors import InputError
+from recon.loaders.remote.answers import count_in, counting, solutions
 from recon.loaders.remote.requests import Incomplete, get, persistently
 from recon.queries import split_prologue
 from recon.vocab import HTTP_SCHEMA
@@ -41,16 +42,13 @@ def endpoint_queries(queries: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def answer_chunks(url: str, query: str, file: Path) -> Iterator[bytes]:
+def answer_chunks(url: str, query: str, file: Path, tell: Callable[[str], None]) -> Iterator[bytes]:
     """The lines of a whole answer, which waits in `file`, without their header."""
-    prologue, select = split_prologue(query)
-    _fetch(url, f"{prologue}SELECT (COUNT(*) AS ?count) WHERE {{ {select} }}", file)
-    if not (counted := re.search(rb"\n\"?(\d+)", file.read_bytes())):
-        raise InputError(f"{url} does not count its answers, so recon cannot tell whether they are whole.")
-    if not int(counted[1]):
+    _fetch(url, counting(query), file, tell)
+    if not (total := count_in(file.read_text("utf-8").partition("\n")[2], url)):
         file.unlink()
         return
-    _fetch(url, query, file)
+    _fetch(url, query, file, tell)
     rows = 0
     with file.open("rb") as lines:
         lines.readline()
@@ -58,14 +56,14 @@ def answer_chunks(url: str, query: str, file: Path) -> Iterator[bytes]:
             rows += chunk.count(b"\n")
             yield chunk
     file.unlink()
-    if rows != int(counted[1]):
+    if rows != total:
         raise InputError(
-            f"{url} counts {int(counted[1]):,} rows but gave {rows:,}. Nothing was loaded. Lift the server's limit on "
+            f"{url} counts {total:,} rows but gave {rows:,}. Nothing was loaded. Lift the server's limit on "
             "rows and time, or load without --in-place, which asks in small batches."
         )
 
 
-def _fetch(url: str, query: str, file: Path) -> None:
+def _fetch(url: str, query: str, file: Path, tell: Callable[[str], None]) -> None:
     def attempt() -> None:
         with (
             get(url, {"Accept": _ACCEPTED}, urlencode({"query": query}).encode()) as response,
@@ -74,13 +72,9 @@ def _fetch(url: str, query: str, file: Path) -> None:
             syntax = QueryResultsFormat.from_media_type(response.headers.get_content_type())
             if syntax not in (QueryResultsFormat.TSV, QueryResultsFormat.JSON, QueryResultsFormat.XML):
                 raise InputError(f"{url} answers with {response.headers.get_content_type()}. Is it a SPARQL endpoint?")
-            try:
-                if not isinstance(answer := parse_query_results(response, syntax), QuerySolutions):
-                    raise Incomplete("the reply is no table")
+            with solutions(response, response, syntax) as answer:
                 answer.serialize(output, QueryResultsFormat.TSV)
-            except SyntaxError as error:
-                raise Incomplete(f"the reply is no whole SPARQL result ({error.msg})") from error
             if response.length:
                 raise Incomplete("the reply was cut short")
 
-    persistently(url, attempt, lambda message: None, "Is it a SPARQL endpoint?")
+    persistently(url, attempt, tell, "Is it a SPARQL endpoint?", "Nothing was loaded.")

@@ -15,6 +15,7 @@ MAX_REPLY_BYTES = 1 << 28
 PAUSES = [1.0, 2.0, 4.0, 8.0, 16.0]
 _LONGEST_PAUSE = 300
 _USUAL_HINT = "For a SPARQL endpoint, pass --place or --query."
+_RESUMES = "What came in is kept, so the same command resumes."
 _PASSING = (408, 429, 500, 502, 503, 504)
 
 
@@ -46,7 +47,11 @@ def body(response: HTTPResponse) -> bytes:
 
 
 def persistently[Reply](
-    url: str, attempt: Callable[[], Reply], tell: Callable[[str], None], hint: str = _USUAL_HINT
+    url: str,
+    attempt: Callable[[], Reply],
+    tell: Callable[[str], None],
+    hint: str = _USUAL_HINT,
+    outcome: str = _RESUMES,
 ) -> Reply:
     place, pauses = url.partition("?")[0], iter(PAUSES)
     while True:
@@ -61,6 +66,6 @@ def persistently[Reply](
         except (URLError, HTTPException, ConnectionError, TimeoutError, Incomplete) as error:
             reason = str(getattr(error, "reason", error))
         if (pause := next(pauses, None)) is None:
-            raise InputError(f"Cannot fetch {place}: {reason}. What came in is kept, so the same command resumes.")
+            raise InputError(f"Cannot fetch {place}: {reason}. {outcome}")
         tell(f"{place}: {reason}; trying again in {max(pause, asked):g} s")
         time.sleep(max(pause, asked))

@@ -8,12 +8,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import urlsplit
 
-from pyoxigraph import QueryResultsFormat, QuerySolutions, parse_query_results
+from pyoxigraph import QueryResultsFormat
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from SPARQLWrapper.SPARQLExceptions import EndPointInternalError, SPARQLWrapperException
 
 from recon.config import SourceSpec
 from recon.errors import InputError
+from recon.loaders.remote.answers import count_in, counting, solutions
 from recon.loaders.remote.cache import Cache
 from recon.loaders.remote.requests import AGENT, TIMEOUT, Incomplete, body, persistently
 from recon.queries import read_queries, split_prologue
@@ -83,7 +84,7 @@ class _Endpoint:
         )
         name, prologue = f"?{found[1]}", prologue + "".join(usual)
         distinct = f"SELECT DISTINCT {name} WHERE {{ {{ {select}\n}} FILTER(isIRI({name}))"
-        counted = f"{prologue} SELECT (COUNT(*) AS ?count) WHERE {{ {distinct} }} }}"
+        counted = f"{prologue}{distinct} }}"
         total, iris = int(self._cached(".count-{}", counted, lambda: [[str(self._count(counted))]])[0][0]), list[str]()
         while len(iris) < total:
             self._tell(f"Selecting at {self._url}: {len(iris):,} of {total:,} observations")
@@ -113,11 +114,8 @@ class _Endpoint:
 
     def _whole(self, template: str, nodes: Sequence[str], label: str = "_:b") -> Rows:
         """Halves a batch whose answer was capped. A blank node's label holds only within one answer."""
-        prologue, select = split_prologue(template.replace("VALUES ?node {}", f"VALUES ?node {{ {' '.join(nodes)} }}"))
-        rows, total = (
-            self._ask(prologue + select),
-            self._count(f"{prologue} SELECT (COUNT(*) AS ?count) WHERE {{ {select} }}"),
-        )
+        query = template.replace("VALUES ?node {}", f"VALUES ?node {{ {' '.join(nodes)} }}")
+        rows, total = self._ask(query), self._count(query)
         if len(rows) == total:
             labels: dict[str, str] = {}
             return [
@@ -132,10 +130,8 @@ class _Endpoint:
         return self._whole(template, nodes[:half], label + "0") + self._whole(template, nodes[half:], label + "1")
 
     def _count(self, query: str) -> int:
-        rows = self._ask(query)
-        if not (found := rows and re.match(r'"(\d+)"', rows[0][0])):
-            raise InputError(f"{self._url} does not count its answers, so recon cannot tell whether they are whole.")
-        return int(found[1])
+        rows = self._ask(counting(query))
+        return count_in(rows[0][0] if rows else "", self._url)
 
     def _ask(self, query: str) -> Rows:
         return persistently(self._url, lambda: self._attempt(query), self._tell)
@@ -148,15 +144,8 @@ class _Endpoint:
         client.setQuery(query)
         try:
             response = client.query().response
-            # Virtuoso sets this on the part of an answer that it had when its time ran out.
-            if response.headers["X-SQL-State"]:
-                raise Incomplete("the server ran out of time, and gave a partial answer")
-            answer = parse_query_results(body(response), QueryResultsFormat.JSON)
-            if not isinstance(answer, QuerySolutions):
-                raise Incomplete("the reply is no table")
-            return [[str(cell) for cell in row] for row in answer]
-        except SyntaxError as error:
-            raise Incomplete(f"the reply is no whole SPARQL result ({error.msg})") from error
+            with solutions(response, body(response), QueryResultsFormat.JSON) as answer:
+                return [[str(cell) for cell in row] for row in answer]
         except EndPointInternalError as error:
             raise Incomplete("status 500") from error
         except SPARQLWrapperException as error:

@@ -1,6 +1,7 @@
 """Takes in a SPARQL endpoint without copying its triples: a task per extraction query."""
 
 import hashlib
+import logging
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -49,5 +50,7 @@ def _extract(url: str, queries: list[str], folder: Path, number: int) -> tuple[i
         # Two endpoints that both say `_:b1` mean two nodes.
         return replace(statements, nodes=statements.nodes.str.replace("^_:", f"_:{folder.parent.name}_"))
 
-    write_pieces(map(read, answer_chunks(url, queries[number], folder / f"{number}.tsv")), folder / str(number))
+    # A task may run on a worker, which has a log but no progress bar.
+    chunks = answer_chunks(url, queries[number], folder / f"{number}.tsv", logging.getLogger("recon").warning)
+    write_pieces(map(read, chunks), folder / str(number))
     return rows, total

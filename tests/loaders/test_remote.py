@@ -251,3 +251,10 @@ def test_in_place_a_capped_or_strange_reply_loads_nothing(project, serve, endpoi
     with pytest.raises(InputError, match="answers with text/html"):
         project.load(serve(lambda request: (200, {"Content-Type": "text/html"}, b"<p>")), in_place=True)
     assert not project.status().sources
+
+
+def test_in_place_an_answer_that_ran_out_of_time_is_asked_again_and_loads_nothing(project, serve, endpoint, caplog):
+    headers = {"Content-Type": "text/tab-separated-values", "X-SQL-State": "S1TAT"}
+    with pytest.raises(InputError, match=r"partial answer\. Nothing was loaded\.$"):
+        project.load(serve(lambda request: (200, headers, relay(endpoint, request))), in_place=True)
+    assert "trying again" in caplog.text and not project.status().sources
