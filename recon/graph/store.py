@@ -87,11 +87,12 @@ def building(folder: Path, base: Path | None) -> Iterator[Graphs]:
     graphs = Graphs(Store(str(folder)))
     try:
         yield graphs
-        # A bulk load is on disk already, and a flush after a large one waits for a compaction that closing discards.
-        if graphs.has_edits:
-            graphs.store.flush()
     finally:
         graphs.close()
+    # Edits are only in RocksDB's log, which a copy leaves out. Opening moves them to its tables, and unlike
+    # `flush` does not first wait for a compaction of all that was bulk-loaded.
+    if graphs.has_edits:
+        Store(str(folder))
 
 
 @contextmanager
