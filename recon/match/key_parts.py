@@ -56,12 +56,12 @@ class KeyParts:
             pools = np.flatnonzero(world.pools[: self._count, at.BORN_SUPPORT])
             return pools, birth_years(world, self._count)[pools]
         if part == "given_names":
-            pools, rows = fact_rows(world, self._count, at.GIVEN)
+            pools, rows = fact_rows(world.pools, self._count, at.GIVEN)
             forms = world.facts[rows, at.VALUE]
             is_several = world.forms[forms, at.LENGTH] > 1
             return pools[is_several], forms[is_several]
         if part in _KINDS:
-            found = [fact_rows(world, self._count, kind) for kind in _KINDS[part]]
+            found = [fact_rows(world.pools, self._count, kind) for kind in _KINDS[part]]
             pools, values = (
                 np.concatenate([pools for pools, _ in found]),
                 world.facts[np.concatenate([rows for _, rows in found]), at.VALUE],

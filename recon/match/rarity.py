@@ -106,7 +106,7 @@ class Census:
 
     def _write_value_rarity(self) -> None:
         for kind in (*_SHARED_BY_FEW, *_SHARED_BY_MANY):
-            pools, rows = fact_rows(self._world, self._count, kind)
+            pools, rows = fact_rows(self._world.pools, self._count, kind)
             region, weight = self.region[pools], self._weight[pools]
             bearers = self._sums(f"values-{kind}", region, self._world.facts[rows, at.VALUE], weight)
             among = (
@@ -119,7 +119,7 @@ class Census:
     def _write_words(self, counted: int, others: tuple[int, ...], shares: Array) -> None:
         """A word's rarity is that of being someone's first word. An initial's is that of its letter."""
         world = self._world
-        parts = [fact_rows(world, self._count, kind) for kind in (counted, *others)]
+        parts = [fact_rows(world.pools, self._count, kind) for kind in (counted, *others)]
         pools, rows = (np.concatenate(columns) for columns in zip(*parts, strict=True))
         forms, mentions = world.forms[world.facts[rows, at.VALUE]], world.facts[rows, at.COUNT].astype(np.float64)
         mentions[len(parts[0][0]) :] = 0

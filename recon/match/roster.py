@@ -9,6 +9,11 @@ from recon.match.layout import Array
 from recon.match.name_book import NameBook
 
 
+def is_first_of_its_label(labels: Array) -> Array:
+    """For labels that are numbered in the order in which they first occur."""
+    return np.asarray(np.diff(np.maximum.accumulate(labels), prepend=-1) > 0)
+
+
 class Roster:
     """Pools are in the order of their first members. The husbands of widows come last, and are never candidates."""
 
@@ -35,4 +40,4 @@ class Roster:
     def regroup(self, labels: Array) -> None:
         """Joins the pools with one label. Labels are numbered in the order of their first pools."""
         self.pool_of = labels[self.pool_of]
-        self.first_member = self.first_member[np.diff(np.maximum.accumulate(labels), prepend=-1) > 0]
+        self.first_member = self.first_member[is_first_of_its_label(labels)]

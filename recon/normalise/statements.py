@@ -118,13 +118,13 @@ class Statements:
 
 def write_pieces(parts: Iterable[Statements], folder: Path) -> None:
     """Joins small parts into pieces that one task can hold. There is always at least one."""
-    held, written = [Statements.from_table(pl.Series(dtype=pl.String), _NO_ROWS)], 0
+    held, written = list[Statements](), 0
     for part in parts:
         if sum(rows.height for each in held for rows in each.fields.values()) >= ROWS_PER_PIECE:
             Statements.union(held).write(folder / str(written))
             held, written = [], written + 1
         held.append(part)
-    Statements.union(held).write(folder / str(written))
+    Statements.union(held or [Statements.from_table(pl.Series(dtype=pl.String), _NO_ROWS)]).write(folder / str(written))
 
 
 def pieces_in(folder: Path) -> list[Path]:

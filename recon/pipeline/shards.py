@@ -26,6 +26,7 @@ from recon.pipeline.graphs import tombstone_graph
 from recon.rdf import terms
 from recon.rdf.ntriples import join_lines, split_terms
 from recon.reconstruct import Reconstruction
+from recon.spread.crew import equal_shares
 from recon.spread.job import Job
 from recon.spread.shelf import Shelf
 from recon.vocab import Minter
@@ -65,12 +66,8 @@ def write_shards(generation: Generation, folder: Path, settings: Settings, job: 
 def _deal(public: Public, shelf: Shelf) -> int:
     """Returns the number of shards. Each gets its persons' rows, and enough of their relatives to point at them."""
     persons = public.table("persons").select("person", "id", "adopted", "sex", "members").collect()
-    total = int(persons["members"].sum())
-    count, before = (
-        math.ceil(total / OBSERVATIONS_PER_SHARD),
-        pl.col("members").cast(pl.Int64).cum_sum() - pl.col("members"),
-    )
-    homes = persons.select("person", to=(before * count // max(total, 1)).rank("dense") - 1).lazy()
+    sizes = persons["members"].to_numpy()
+    homes = persons.select("person", to=equal_shares(sizes, math.ceil(sizes.sum() / OBSERVATIONS_PER_SHARD))).lazy()
     for field in fields(Reconstruction):
         table = public.table(field.name)
         table = table.select("person", "iri", "confidence", "weakest") if field.name == "observations" else table

@@ -51,16 +51,18 @@ def plan_for_one_machine(observations: int, memory: int | None) -> Plan:
     could_hold = observations <= _MOST_IN_MEMORY
     if could_hold and budget >= memory_for_one_piece(observations):
         return WHOLE
-    size = (budget - _LIBRARIES - _COORDINATOR * observations) / _TASK
-    parts = max(2, math.ceil(observations / min(max(size, _SMALLEST_PART), _LARGEST_PART)))
+    parts = max(2, _parts(observations, budget - _COORDINATOR * observations))
     return Plan(parts, could_hold and budget >= memory_for_the_pools(observations))
 
 
 def plan_for_a_cluster(observations: int, slots: int, task_memory: float) -> Plan:
     """Two tasks per slot even out their lengths."""
     _check_size(observations)
-    size = min(max((_SHARE_OF_A_WORKER * task_memory - _LIBRARIES) / _TASK, _SMALLEST_PART), _LARGEST_PART)
-    return Plan(max(math.ceil(observations / size), 2 * slots), False)
+    return Plan(max(_parts(observations, _SHARE_OF_A_WORKER * task_memory), 2 * slots), False)
+
+
+def _parts(observations: int, task_memory: float) -> int:
+    return math.ceil(observations / min(max((task_memory - _LIBRARIES) / _TASK, _SMALLEST_PART), _LARGEST_PART))
 
 
 def memory_for_one_piece(observations: int) -> float:

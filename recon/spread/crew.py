@@ -4,6 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+
+from recon.match.layout import Array
 from recon.spread.budget import Plan, plan_for_one_machine
 
 
@@ -28,3 +31,9 @@ class OneByOne:
 
     def plan(self, observations: int) -> Plan:
         return plan_for_one_machine(observations, self.memory)
+
+
+def equal_shares(sizes: Array, most_tasks: int) -> Array:
+    """Per item its task, such that tasks get runs of about the same total size. Their numbers have no gaps."""
+    wished = (np.cumsum(sizes, dtype=np.int64) - sizes) * most_tasks // max(int(sizes.sum()), 1)
+    return np.searchsorted(np.unique(wished[sizes > 0]), wished).astype(np.int32)

@@ -9,7 +9,7 @@ import polars as pl
 
 from recon.match import layout as at
 from recon.match.facts import Meanings, first_pools
-from recon.match.layout import Array, World
+from recon.match.layout import Array
 from recon.match.matcher import Matcher
 from recon.match.name_book import NameBook
 from recon.match.name_graph import KeyFinder
@@ -100,8 +100,7 @@ def _build(partitions: Partitions, work: Shelf, profile: Profile, part: int) -> 
 def _renumber(work: Shelf, shelf: Shelf, kinds: list[int], first_kinships: list[int], part: int) -> None:
     """Every change keeps the order of the values, by which each pool's facts are sorted."""
     bundle = Bundle.get(work, part)
-    world = World(bundle.pools, bundle.facts, *[np.zeros(0)] * (len(World._fields) - 2))
-    rows_of, values = partial(fact_rows, world, len(bundle.numbers)), bundle.facts[:, at.VALUE]
+    rows_of, values = partial(fact_rows, bundle.pools, len(bundle.numbers)), bundle.facts[:, at.VALUE]
     for kind in kinds:
         own = work.get(f"meanings-{kind}", part).lazy()
         numbers = (

@@ -7,7 +7,7 @@ import polars as pl
 from recon.reconstruct import Reconstruction, assemble, memberships, with_memberships
 from recon.reconstruct.living import life_signs
 from recon.reconstruct.persons import canonical_values
-from recon.spread.crew import Crew
+from recon.spread.crew import Crew, equal_shares
 from recon.spread.partitions import Partitions
 from recon.spread.shelf import Shelf
 
@@ -21,8 +21,8 @@ def reconstruct_in_parts(
     signs = work.scan("signs").sort("observation").drop("observation").collect()
     own = memberships(members, signs, kin)
     # Early persons have the most members, since they go by the first of those.
-    sizes = members["person"].value_counts().sort("person")["count"].cast(pl.Int64)
-    person_task = ((sizes.cum_sum() - sizes) * parts // members.height).gather(own["person"])
+    sizes = members["person"].value_counts().sort("person")["count"].to_numpy()
+    person_task = pl.Series(equal_shares(sizes, parts)).gather(own["person"])
     homes = partitions.shelf.scan("numbers").select("observation", "to").sort("observation").collect()["to"]
     row_task = pl.col("observation").cast(pl.Int64) * parts // own.height
     work.send("own", 0, own.with_columns(to=homes, by_person=person_task, by_row=row_task))

@@ -11,6 +11,7 @@ from recon.cluster.merge import merge_round, weakest_rival
 from recon.cluster.round_log import RoundLog
 from recon.match.candidates import Edges
 from recon.match.layout import Array
+from recon.match.roster import is_first_of_its_label
 from recon.spread.crew import Crew
 from recon.spread.shards import Shards
 from recon.spread.shelf import Shelf
@@ -23,7 +24,7 @@ def merge_in_parts(shards: Shards, edges: Shelf, threshold: int, task_of: Array,
     work, tasks = edges.beside(), len(edges.parts("edges"))
     tried = (edges.get("edges", part).filter(_score >= threshold) for part in range(tasks))
     group = components_of(len(task_of), ((table["a"].to_numpy(), table["b"].to_numpy()) for table in tried))
-    task_of_group = task_of[np.diff(np.maximum.accumulate(group), prepend=-1) > 0]
+    task_of_group = task_of[is_first_of_its_label(group)]
     work.put_array("task_of", np.where(np.bincount(group) > 1, task_of_group, -1)[group])
     crew.each(partial(_send_edges, shards, edges, work, threshold), tasks)
     shards.deliver(work, crew)

@@ -17,7 +17,7 @@ from recon.cluster.components import components_of
 from recon.normalise.distinct import number_distinct, positions
 from recon.normalise.kin import kin_fields
 from recon.normalise.statements import Statements
-from recon.spread.crew import Crew
+from recon.spread.crew import Crew, equal_shares
 from recon.spread.shelf import Shelf
 
 # From an observation to its source's register, that one's date, the node that wraps its value, and a label.
@@ -71,9 +71,7 @@ def _homes(shelf: Shelf, pieces: int, most_parts: int) -> pl.DataFrame:
         ((keys.searchsorted(ties["a"].to_numpy()), keys.searchsorted(ties["b"].to_numpy())) for ties in batches),
     )
     sizes = np.bincount(group[keys.searchsorted(observations.to_numpy())], minlength=group.max() + 1)
-    wished = (np.cumsum(sizes) - sizes) * most_parts // len(observations)
-    part = np.searchsorted(np.unique(wished[sizes > 0]), wished).astype(np.int32)
-    return pl.DataFrame({"key": keys, "to": part[group]}).filter(sizes[group] > 0)
+    return pl.DataFrame({"key": keys, "to": equal_shares(sizes, most_parts)[group]}).filter(sizes[group] > 0)
 
 
 def _with_descriptions(homes: pl.DataFrame, shelf: Shelf) -> pl.DataFrame:

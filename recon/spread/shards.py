@@ -47,21 +47,19 @@ class Shards:
     def closed_world(self, bundle: Bundle) -> World:
         """Of a sorted bundle that has its pools' relatives. Its facts now name those by their rows."""
         world = self.world(bundle)
-        rows = fact_rows(world, len(bundle.numbers), at.FATHER, at.CHILD)[1]
+        rows = fact_rows(bundle.pools, len(bundle.numbers), at.FATHER, at.CHILD)[1]
         world.facts[rows, at.VALUE] = np.searchsorted(bundle.numbers, world.facts[rows, at.VALUE])
         return world
 
     def relatives(self, bundle: Bundle) -> pl.DataFrame:
         """Rows of pool and relative."""
-        pools, rows = fact_rows(self.world(bundle), len(bundle.numbers), at.FATHER, at.CHILD)
+        pools, rows = fact_rows(bundle.pools, len(bundle.numbers), at.FATHER, at.CHILD)
         return pl.DataFrame({"pool": bundle.numbers[pools], "relative": bundle.facts[rows, at.VALUE]})
 
-    def ask(self, orders: Shelf, part: int, wanted: pl.DataFrame, is_slim: bool = False, batch: int = 0) -> None:
+    def ask(self, orders: Shelf, part: int, wanted: pl.DataFrame, is_slim: bool = False) -> None:
         """`wanted` has rows of a task, and a pool that it needs."""
         wanted = wanted.select(pl.col("task", "pool").cast(pl.Int32)).unique()
-        orders.send(
-            "slim" if is_slim else "whole", part, wanted.with_columns(to=self.home(wanted["pool"].to_numpy())), batch
-        )
+        orders.send("slim" if is_slim else "whole", part, wanted.with_columns(to=self.home(wanted["pool"].to_numpy())))
 
     def deliver(self, orders: Shelf, crew: Crew) -> None:
         """Sends each task the pools that it asked for, with their relatives."""
