@@ -9,7 +9,7 @@ lazy from recon.reports import Calibration, Fit
 @json_option
 @click.pass_context
 def calibrate(context: click.Context, as_json: bool) -> None:
-    """Measure precision with a labelled sample, and estimate weights from it. Alone, it reports."""
+    """Measure precision, and fit weights, on a labelled sample. Alone, it reports."""
     if not context.invoked_subcommand:
         context.invoke(report, as_json=as_json)
 

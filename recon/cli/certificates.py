@@ -20,7 +20,7 @@ lazy from recon.reports import CertificateReport
 @click.option("--rules", metavar="FILE", help="Time windows of your own.")
 @json_option
 def certificates(folder: str, functions: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Link certificates as burgerLinker does, into CSV and owl:sameAs files."""
+    """Link certificates as burgerLinker does. Writes CSV and owl:sameAs files."""
     with watched_project() as project:
         report = project.certificates(folder, *functions, **options)
     emit(report, as_json, _print)

@@ -19,7 +19,7 @@ from recon.cli.session import watched_project
 @click.option("--yes", is_flag=True, help="Go on even if over 5% of the URIs are retired.")
 @json_option
 def closure(files: tuple[str, ...], as_json: bool, **options: Any) -> None:
-    """Make reconstructions from supplied owl:sameAs links, without matching."""
+    """Make reconstructions from supplied owl:sameAs links."""
     with watched_project() as project:
         report = project.closure(*files, **options)
     emit(report, as_json, print_link)

@@ -13,7 +13,7 @@ lazy from recon.reports import Verdict
 @click.option("--note", default="", help="Why.")
 @json_option
 def decide(verdict: str, a: str, b: str | None, who: str | None, note: str, as_json: bool) -> None:
-    """Give a verdict on two observations or persons, or undo one by its number.
+    """Give a verdict on two observations or persons. Or undo one, by its number.
 
     To split a member off, call it different from its own person.
     """

@@ -15,7 +15,7 @@ lazy from recon.reports import Diff
 )
 @json_option
 def diff(limit: int, as_json: bool) -> None:
-    """Say which persons the last run grew, merged, split and retired."""
+    """Say who grew, merged, split and retired in the last run."""
     emit(open_project().diff(limit), as_json, _print)
 
 

@@ -12,7 +12,7 @@ _LONGEST_BAR = 20
 @click.argument("b")
 @json_option
 def explain(a: str, b: str, as_json: bool) -> None:
-    """Say why two observations or persons are, or are not, one person."""
+    """Say why two observations or persons are one, or are not."""
     emit(open_project().explain(a, b), as_json, _print)
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 import click
 
-from recon.cli.output import counted, emit, json_option, say
+from recon.cli.output import amount, counted, emit, json_option, say
 from recon.cli.session import watched_project
 from recon.config import EXPORT_KINDS
 lazy from recon.reports import ExportReport
@@ -33,7 +33,10 @@ def publishing_options(command: click.Command) -> click.Command:
 @click.option("--min-confidence", type=float, metavar="0..1", help="In tables and GEDCOM, leave out less sure members.")
 @json_option
 def export(path: Path, kind: str | None, as_json: bool, **options: Any) -> None:
-    """Write the result as .nq, .nt, .ttl, .trig or .jsonld, plain or .gz; or a folder --for some purpose."""
+    """Write the result as RDF, or as a folder --for some purpose.
+
+    FILE ends in .nq, .nt, .ttl, .trig or .jsonld, with or without .gz.
+    """
     with watched_project(f"Writing {path}") as project:
         report = project.export(path, kind or "", **{name: value for name, value in options.items() if value})
     emit(report, as_json, print_export)
@@ -41,10 +44,10 @@ def export(path: Path, kind: str | None, as_json: bool, **options: Any) -> None:
 
 def print_export(report: ExportReport) -> None:
     sizes = {"statements": report.statements, "files": len(report.parts) * Path(report.file).is_dir()}
-    say(f"{report.file}: {report.reconstructions:,} reconstructions in {counted(sizes) or '0 statements'}")
+    say(f"{report.file}: {amount(report.reconstructions, 'reconstructions')} in {counted(sizes) or '0 statements'}")
     if report.withheld_as_living:
-        say(f"  left out {report.withheld_as_living:,} persons who may be alive")
+        say(f"  left out {amount(report.withheld_as_living, 'persons')} who may be alive")
     if report.withdrawn:
-        say(f"  left out {report.withdrawn:,} withdrawn persons")
+        say(f"  left out {amount(report.withdrawn, 'withdrawn persons')}")
     if report.is_stale:
         say("  this is the last result, and sources or settings have changed since; `recon link` renews it")

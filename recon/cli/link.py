@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from recon.cli.output import counted, emit, json_option, say
+from recon.cli.output import amount, counted, emit, json_option, say
 from recon.cli.session import memory_option, scheduler_option, watched_project
 from recon.config import STAGES
 lazy from recon.reports import LinkReport
@@ -29,8 +29,8 @@ def link(no_trees: bool, memory: str | None, as_json: bool, **options: Any) -> N
 def print_link(report: LinkReport) -> None:
     linked = report.observations - report.nameless - report.institutions
     say(
-        f"Run {report.number} ({report.status}, profile {report.profile}): {linked:,} observations in "
-        f"{report.reconstructions:,} reconstructions, {report.singletons:,} of them singletons"
+        f"Run {report.number} ({report.status}, profile {report.profile}): {amount(linked, 'observations')} in "
+        f"{amount(report.reconstructions, 'reconstructions')}, {report.singletons:,} of them singletons"
     )
     doubts = {
         "pairs in the grey zone": report.grey_zone,
@@ -51,8 +51,8 @@ def print_link(report: LinkReport) -> None:
         why = verdict["rule"] or "an observation is not loaded"
         say(f"    verdict {verdict['number']} is {verdict['effect']} ({why})")
     if report.validation and (result := report.validation.reconstructions) and (sources := report.validation.sources):
-        say(f"  valid PiCo, with {result.warnings:,} plausibility warnings")
+        say(f"  valid PiCo, with {amount(result.warnings, 'plausibility warnings')}")
         if faults := counted({"violations": sources.violations, "warnings": sources.warnings}):
-            say(f"  in the sources: {faults}, which stop nothing; `recon validate` lists them")
+            say(f"  in the sources: {faults}; that stops nothing, and `recon validate` has the details")
     if report.shards:
         say(f"  written as shards to {report.shards}")

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from recon.cli.output import counted, emit, json_option, say
+from recon.cli.output import amount, counted, emit, json_option, say
 from recon.cli.session import memory_option, scheduler_option, watched_project
 lazy from recon.reports import LoadReport, SourceReport
 
@@ -21,8 +21,9 @@ lazy from recon.reports import LoadReport, SourceReport
 @scheduler_option
 @json_option
 def load(locations: tuple[str, ...], memory: str | None, as_json: bool, **options: Any) -> None:
-    """Load RDF, A2A, LINKS, tables, GEDCOM or endpoints; or the sources in recon.toml.
+    """Load RDF, A2A, LINKS, tables, GEDCOM or endpoints.
 
+    Without arguments, the sources in recon.toml.
     A source that is unchanged is passed over, and one that has changed is replaced.
     """
     with watched_project(memory=memory) as project:
@@ -37,7 +38,7 @@ def print_load(report: LoadReport) -> None:
 
 def print_source(source: SourceReport) -> None:
     what = "persons of family trees" if source.is_tree else "observations"
-    say(f"{source.name}: {source.status}, {source.observations:,} {what} in {source.triples:,} triples")
+    say(f"{source.name}: {source.status}, {amount(source.observations, what)} in {source.triples:,} triples")
     say("  with " + ", ".join(f"{name} {share:.0%}" for name, share in source.understood.items()))
     if mapped := [f"{header} = {target}" for header, target in source.columns.items() if target]:
         say(f"  columns: {', '.join(mapped)}")
@@ -47,5 +48,5 @@ def print_source(source: SourceReport) -> None:
         say(f"  ignored: {counted(source.ignored)}")
     say(*(f"  {note}" for note in source.notes))
     if source.rejected:
-        say(f"  could not read {source.rejected:,} lines or records, saved in {source.rejects_file}")
+        say(f"  could not read {source.rejected:,} of its lines or records, saved in {source.rejects_file}")
         say(*(f"    {place}" for place in source.first_rejects))

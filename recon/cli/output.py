@@ -8,6 +8,7 @@ import click
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _WIDEST_COLUMN = 100
+_PLURAL = re.compile(r"(?<!\S)([a-z-]{2,}[a-rt-z])s(?!\S)")
 
 
 def printable(text: object) -> str:
@@ -34,5 +35,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], indent: str =
     click.echo("\n".join([click.style(lines[0], bold=True), *lines[1:]]))
 
 
+def amount(count: int, things: str) -> str:
+    """For one, the first plural among the words loses its s."""
+    return f"{count:,} {_PLURAL.sub(r'\1', things, count=1) if count == 1 else things}"
+
+
 def counted(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    return ", ".join(amount(count, name) for name, count in counts.items() if count)

@@ -10,7 +10,7 @@ from recon.cli.session import watched_project
 @click.argument("url")
 @json_option
 def push(url: str, as_json: bool, **options: bool) -> None:
-    """Replace the graphs on a server, through its Graph Store address.
+    """Replace the graphs on a server. URL is its Graph Store address.
 
     A login comes from RECON_PUSH_LOGIN as name:password, or a bearer token from RECON_PUSH_TOKEN.
     """

@@ -16,5 +16,5 @@ from recon.config import ServerOptions
 @click.option("--query-seconds", default=ServerOptions.query_seconds, type=click.FloatRange(0.1, 86400))
 @click.option("--query-megabytes", default=ServerOptions.query_megabytes, type=click.IntRange(200, 10**6))
 def serve(**options: Any) -> None:
-    """Browse, review and query in a web browser, and resolve the URIs."""
+    """Browse, review and query in a web browser. Also resolves the URIs."""
     open_project(progress=lambda message, share: click.echo(printable(message), err=True)).serve(**options)

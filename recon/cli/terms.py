@@ -16,7 +16,7 @@ lazy from recon.reports import TermReport
 @click.option("--url", default=NETWORK_OF_TERMS, help="Of the Network of Terms.")
 @json_option
 def terms(lists: bool, url: str, as_json: bool, **options: Any) -> None:
-    """Propose IRIs for places and occupations from the NDE Network of Terms, in a file to edit."""
+    """Propose IRIs for places and occupations. They come from the NDE Network of Terms, into a file to edit."""
     with watched_project() as project:
         found = project.term_sources(url=url) if lists else project.terms(url=url, **options)
     emit(found, as_json, _print)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from recon.cli.output import emit, json_option, say
+from recon.cli.output import amount, emit, json_option, say
 from recon.cli.session import watched_project
 lazy from recon.reports import Validation
 
@@ -30,9 +30,9 @@ def validate(shapes: tuple[Path, ...], as_json: bool) -> None:
 def _print(validation: Validation, subject: str) -> None:
     for label, report in ((subject, validation.reconstructions), ("The sources", validation.sources)):
         if report:
-            say(f"{label}: {report.violations:,} violations, {report.warnings:,} warnings")
+            say(f"{label}: {amount(report.violations, 'violations')}, {amount(report.warnings, 'warnings')}")
             for finding in report.findings:
-                say(f"  {finding['severity']}, {finding['count']:,} times: {finding['message']}")
+                say(f"  {finding['severity']}, {amount(finding['count'], 'times')}: {finding['message']}")
                 say(*(f"    {example}" for example in finding["examples"]))
     if not validation.reconstructions:
         say("Nothing is linked yet, so only the sources were checked.")

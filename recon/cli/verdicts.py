@@ -15,7 +15,7 @@ _FILE = click.Path(path_type=Path, dir_okay=False)
 @click.option("--who", metavar="NAME", help="For imported verdicts that name nobody.  [default: your login name]")
 @json_option
 def verdicts(source: Path | None, target: Path | None, who: str | None, as_json: bool) -> None:
-    """List the verdicts and their effects, or import or export them."""
+    """List, import or export the verdicts."""
     project = open_project()
     if source and target:
         raise click.UsageError("Import or export, not both at once.")

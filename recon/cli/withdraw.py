@@ -1,6 +1,6 @@
 import click
 
-from recon.cli.output import emit, json_option, say
+from recon.cli.output import amount, emit, json_option, say
 from recon.cli.session import open_project
 lazy from recon.reports import Row
 
@@ -16,5 +16,6 @@ def withdraw(iris: tuple[str, ...], who: str | None, note: str, as_json: bool) -
 
 
 def _print(persons: list[Row]) -> None:
-    say(*(f"Withdrawn: {each['name']}, with {each['members']:,} observations ({each['iri']})" for each in persons))
+    for each in persons:
+        say(f"Withdrawn: {each['name']}, with {amount(each['members'], 'observations')} ({each['iri']})")
     say("Export or push again to replace what was published, and back up the ledger.")
