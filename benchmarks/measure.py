@@ -8,8 +8,10 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
+SOURCE = "observations.nt.gz"
 FIGURES = ("precision", "recall", "f1", "whole_lives")
 TOWNS = {"village": (500, 1), "town": (5000, 1), "noisy town": (5000, 2), "city": (27600, 1)}
 # Residents and towns.
@@ -73,6 +75,6 @@ def warm_up():
 
 
 def print_table(header, rows):
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("|", " | ".join(map(str, row)), "|", flush=True)
     print()

@@ -15,12 +15,10 @@ from pathlib import Path
 import polars as pl
 import psutil
 from distributed import LocalCluster
-from measure import FIGURES, disk_used, print_table, recon, simulate, warm_up
+from measure import FIGURES, SOURCE, disk_used, print_table, recon, simulate, warm_up
 
 from recon.ledger.folder import StoreFolder
 from recon.spread.budget import least_memory, shown
-
-SOURCE = "observations.nt.gz"
 
 
 def province(seed):

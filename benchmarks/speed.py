@@ -4,54 +4,26 @@ usage: python benchmarks/speed.py [--seed N] [village] [town] [city]
 """
 
 import argparse
-import gzip
 import tempfile
-from itertools import islice
 from pathlib import Path
 
-from measure import FIGURES, TOWNS, disk_used, print_table, python, recon, script, simulate, warm_up
+from commands import changing_the_result, keeping_the_result
+from measure import FIGURES, SOURCE, TOWNS, disk_used, print_table, recon, script, simulate, warm_up
 from serving import measure_serving
 
-from recon.config import EXPORT_KINDS
-
-SOURCE = "observations.nt.gz"
 RUNS = 10
-
-
-def write_addition(folder, triples):
-    """The first hundredth of the source, under other IRIs."""
-    with gzip.open(folder / SOURCE, "rb") as lines:
-        (folder / "addition.nt").write_bytes(
-            b"".join(islice(lines, triples // 100)).replace(b"//example.", b"//added.")
-        )
 
 
 def measure(folder, with_disk):
     steps = {"floor": script(folder, "floor.py", SOURCE), "Splink": script(folder, "splink_peer.py", ".")}
     steps |= {"load": recon(folder, "load", SOURCE), "link": recon(folder, "link")}
-    steps |= {"load, unchanged": recon(folder, "load", SOURCE), "link, unchanged": recon(folder, "link")}
-    (folder / "changed.toml").write_text("[features.occupation]\nother = -1.5\n")
-    steps["link --dry-run, a weight changed"] = recon(folder, "link", "--dry-run", "--profile", "changed.toml")
-    steps["export to .nq.gz"] = recon(folder, "export", "lives.nq.gz")
-    steps["export with sources"] = recon(folder, "export", "lives.nq.gz", "--with-sources")
-    # The simulator makes no scans, so there are no manifests.
-    for kind in (kind for kind in EXPORT_KINDS if kind != "iiif"):
-        steps[f"export --for {kind}"] = recon(folder, "export", "--for", kind, "exported", "--draft")
-    steps["tables, confidence 0.9"] = recon(folder, "export", "--for", "tables", "exported", "--min-confidence", 0.9)
-    steps["ledger backup"] = recon(folder, "ledger", "backup", "backup.sqlite")
-    steps["query migration"] = python(folder, "-m", "recon", "query", "migration")
-    steps["find"] = recon(folder, "find", "Jan de Jong")
-    one, other = (person["iri"] for person in steps["find"].answer[:2])
-    steps |= {"show": recon(folder, "show", one), "explain": recon(folder, "explain", one, other)}
-    steps["evaluate"] = recon(folder, "evaluate", "--truth", "truth.csv.gz")
-    steps["--help"] = python(folder, "-m", "recon", "--help")
     disk = {1: disk_used(folder / "store")}
+    steps |= keeping_the_result(folder)
     for run in range(2, RUNS + 1) if with_disk else ():
         recon(folder, "link", "--force")
         disk[run] = disk_used(folder / "store")
-    steps["withdraw"] = recon(folder, "withdraw", other)
-    write_addition(folder, steps["load"].answer["sources"][0]["triples"])
-    steps["load of 1% more"] = recon(folder, "load", "addition.nt")
+    measure_serving(folder)
+    steps |= changing_the_result(folder)
     return steps, disk
 
 
@@ -85,7 +57,6 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             simulate(folder, name, options.seed)
             report(name, *measure(Path(folder), not options.skip_disk))
-            measure_serving(folder)
 
 
 if __name__ == "__main__":
