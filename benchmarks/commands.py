@@ -47,13 +47,17 @@ def two_persons(folder):
     return [person["iri"] for person in recon(folder, "find", "Jan de Jong").answer[:2]]
 
 
+def _queries(folder, note):
+    for name in ("provenance", "longest_lives", "migration"):
+        yield f"query {name}{note}", recon(folder, "query", name)
+
+
 def keeping_the_result(folder):
     """Yields a label and what was measured."""
     one, other = two_persons(folder)
     (folder / "changed.toml").write_text("[features.occupation]\nother = -1.5\n")
     yield "--help", python(folder, "-m", "recon", "--help")
-    for name in ("provenance", "longest_lives", "migration"):
-        yield f"query {name}", recon(folder, "query", name)
+    yield from _queries(folder, "")
     with stand_in() as url:
         commands = {
             "load, unchanged": ("load", SOURCE),
@@ -89,6 +93,8 @@ def changing_the_result(folder):
     one, other = two_persons(folder)
     yield "decide", recon(folder, "decide", "different", one, other)
     yield "withdraw", recon(folder, "withdraw", other)
+    yield "compact", recon(folder, "compact")
+    yield from _queries(folder, ", compacted")
     yield "ids import", recon(folder, "ids", "import", "lives.nq.gz")
     yield "closure", recon(folder, "closure", "--across-keys", "--guarded", "certificates", "--yes")
     lines = recon(folder, "status").answer["sources"][0]["triples"] // 100

@@ -33,6 +33,7 @@ lazy from recon.normalise.lexicon import read_lexicon
 lazy from recon.pipeline.calibrate import calibration, fit
 lazy from recon.pipeline.certificates import certificates
 lazy from recon.pipeline.closure import ClosureOptions, closure
+lazy from recon.pipeline.compact import compact
 lazy from recon.pipeline.continuity import back_up_ledger, import_ids, restore_ledger
 lazy from recon.pipeline.decide import as_verdicts, checked_name, decide, undo, with_effects
 lazy from recon.pipeline.evaluate import evaluate
@@ -221,6 +222,10 @@ class Project:
         """Replaces the graphs on a server that has the Graph Store Protocol."""
         options = ExportOptions(with_sources=with_sources, with_enrichments=with_enrichments, draft=draft, yes=yes)
         return push(self.settings, url, options, Stages(self._progress))
+
+    def compact(self) -> int:
+        """Makes queries on the last result faster. Returns the number of its run."""
+        return compact(self.settings, Stages(self._progress))
 
     def withdraw(self, *iris: str, who: str | None = None, note: str = "") -> list[reports.Row]:
         """Takes persons out of the result and of every later one. It cannot be undone."""

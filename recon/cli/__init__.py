@@ -30,6 +30,7 @@ COMMANDS = (
     "serve",
     "reviewers",
     "query",
+    "compact",
     "validate",
     "evaluate",
     "calibrate",

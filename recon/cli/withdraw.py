@@ -1,7 +1,7 @@
 import click
 
 from recon.cli.output import amount, emit, json_option, say
-from recon.cli.session import open_project
+from recon.cli.session import watched_project
 lazy from recon.reports import Row
 
 
@@ -12,7 +12,9 @@ lazy from recon.reports import Row
 @json_option
 def withdraw(iris: tuple[str, ...], who: str | None, note: str, as_json: bool) -> None:
     """Take persons out of every output, for good. Their URIs answer 410."""
-    emit(open_project().withdraw(*iris, who=who, note=note), as_json, _print)
+    with watched_project("Withdrawing") as project:
+        persons = project.withdraw(*iris, who=who, note=note)
+    emit(persons, as_json, _print)
 
 
 def _print(persons: list[Row]) -> None:

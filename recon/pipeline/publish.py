@@ -13,7 +13,7 @@ from recon.export.provenance import run_provenance, validation_report
 from recon.export.reconstructions import person_triples, tombstone_triples
 from recon.export.verdict_triples import verdict_triples
 from recon.graph.shacl.findings import Finding
-from recon.graph.store import Graphs, building
+from recon.graph.store import Graphs, building, opened
 from recon.ledger.bases import check_base, note_base
 from recon.ledger.checkpoints import drop_stages
 from recon.ledger.generation import Generation, scan_table
@@ -55,13 +55,12 @@ def publish(run: Run, of_sources: Future[list[Finding]], links: Mapping[str, byt
     if not run.checkpoints.has("write"):
         with run.stages.timed("write", "Writing the reconstructions", 0.45), run.checkpoints.doing("write"):
             _write_graphs(run, generation, kept / "oxigraph", minter)
-    with (
-        run.stages.timed("validate", "Validating the reconstructions", 0.88),
-        building(generation.graphs, kept / "oxigraph") as graphs,
-    ):
-        _note_validation(
-            run, graphs, validate.result_findings(graphs, minter, run.settings.threads), of_sources.result()
-        )
+    with run.stages.timed("validate", "Validating the reconstructions", 0.88):
+        # A store that is open for writing starts compacting, which takes a core and is thrown away.
+        with opened(kept / "oxigraph") as graphs:
+            findings = validate.result_findings(graphs, minter, run.settings.threads), of_sources.result()
+        with building(generation.graphs, kept / "oxigraph") as graphs:
+            _note_validation(run, graphs, *findings)
     return _switch_to(generation, run, links)
 
 
