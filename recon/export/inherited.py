@@ -23,14 +23,18 @@ _DATES = [term("sdo:birthDate"), term("sdo:deathDate")]
 
 def inherited_values(copies: Sequence[Path], result: Reconstruction) -> pl.DataFrame:
     """Rows of person, predicate and object, apart from those that the canonical values give anyway."""
-    members = result.observations.select("person", subject=terms.iri("iri")).drop_nulls()
+    members = result.observations.select("person", subject=terms.iri("iri")).drop_nulls().lazy()
     found = pl.concat(_inheritable(split_terms(chunk)) for copy in copies for chunk in read_chunks(copy))
     rows = (
-        found.join(members, on="subject")
+        found.lazy()
+        .join(members, on="subject")
         .join(members, left_on="object", right_on="subject", how="anti")
         .drop("subject")
         .unique()
+        .with_columns(_predicate.cast(pl.String))
+        .collect(engine="streaming")
     )
+    del found
     # Written anew, since a malformed date in a source would make the whole result invalid.
     dates = rows.filter(_predicate.is_in(_DATES))
     dates = dates.with_columns(
@@ -49,4 +53,6 @@ def _inheritable(triples: pl.DataFrame) -> pl.DataFrame:
     triples = triples.with_columns(_predicate.str.replace(HTTP_SCHEMA, PREFIXES["sdo"], literal=True))
     is_picos_own = _predicate.str.starts_with(f"<{PREFIXES['picom']}") & (_predicate != term("picom:hasReligion"))
     is_left_out = _predicate.is_in(_LEFT_OUT) | _predicate.str.starts_with(f"<{PREFIXES['prov']}") | is_picos_own
-    return triples.filter(~is_left_out, ~_object.str.starts_with("_:"))
+    kept = triples.filter(~is_left_out, ~_object.str.starts_with("_:"))
+    # Copied, since a term is a view that keeps its whole chunk in memory.
+    return kept.select(pl.col("subject") + "", _predicate.cast(pl.Categorical), _object + "")
