@@ -22,8 +22,9 @@ from recon.spread.budget import least_memory, shown
 
 
 def province(seed):
+    """The city runs before and after, since a machine's speed drifts and a short run catches one spell."""
     rows = []
-    for name in ("city", "province"):
+    for name in ("city", "province", "city"):
         with tempfile.TemporaryDirectory() as folder:
             simulate(folder, name, seed)
             load, link = (recon(folder, "--memory", "12GB", *step) for step in (("load", SOURCE), ("link",)))
@@ -33,9 +34,10 @@ def province(seed):
             rows.append(
                 (name, f"{count:,}", *steps, each, f"{disk_used(Path(folder, 'store')):.1f}", *map(found.get, FIGURES))
             )
-            print(name, load.answer["timings"], link.answer["timings"], flush=True)
+            print(rows[-1], load.answer["timings"], link.answer["timings"], flush=True)
     print_table(("data", "observations", "load", "link", "microseconds each", "GB of disk", *FIGURES), rows)
-    print(f"province against city, per observation: {rows[1][4] / rows[0][4]:.2f}")
+    before, whole, after = (row[4] for row in rows)
+    print(f"province against the mean of the cities, per observation: {2 * whole / (before + after):.2f}")
 
 
 def clusters_in(folder):

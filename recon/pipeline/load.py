@@ -154,7 +154,7 @@ def _build(settings: Settings, sources: list[Source], crew: Crew, stages: Stages
         base = None
     missing = [source for source in sources if not (source.is_in_place or (base and source in base.sources))]
     # A budget that is too small is refused now, and not after the storing.
-    is_roomy = crew.plan(max(source.summary["observations"] for source in sources)).is_whole
+    crew.plan(max(source.summary["observations"] for source in sources))
     drop_stages(folder.checkpoints)
     folder.check_room(_BYTES_PER_TRIPLE * sum(source.summary["triples"] for source in missing), "Storing this")
     generation = folder.new_generation()
@@ -166,8 +166,8 @@ def _build(settings: Settings, sources: list[Source], crew: Crew, stages: Stages
                     read_chunks(folder.copies / source.key / intake.TRIPLES),
                     triples_at_once(0, settings.memory),
                 )
-        # Compacting takes one core, which leaves the other for the summaries.
-        understood = (executor.map if is_roomy else map)(lambda source: _understood(source, folder, crew), sources)
+        # Compacting takes one core and little memory, which leaves the rest for the summaries.
+        understood = executor.map(lambda source: _understood(source, folder, crew), sources)
         added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
         with stages.timed("store", "Compacting the store" if missing else "Summing up the sources", 0.85):
             if added > _SHARE_WORTH_COMPACTING * total:
