@@ -35,6 +35,7 @@ def counting(query: str) -> str:
 
 
 def count_in(cell: str, url: str) -> int:
-    if not (found := re.match(r'"?(\d+)', cell)):
+    """The cell is a quoted literal, or a bare number as TSV writes it."""
+    if not (found := re.match(r'"\d+"|\d+', cell)):
         raise InputError(f"{url} does not count its answers, so recon cannot tell whether they are whole.")
-    return int(found[1])
+    return int(found[0].strip('"'))

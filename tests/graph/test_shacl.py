@@ -83,10 +83,8 @@ def test_a_planted_violation_is_found_as_pyshacl_finds_it(planted):
 def test_validate_takes_any_shapes(family, recon, constraint, violations):
     shape = f":Mine sh:targetClass picom:PersonReconstruction ; sh:property [ {constraint} ] ."
     (family.folder / "mine.ttl").write_text(HEADER + shape)
-    assert (
-        f"The store: {violations} violation"
-        in recon("validate", "--shapes", "mine.ttl", status=min(violations, 1)).stdout
-    )
+    said = "1 violation" if violations == 1 else f"{violations} violations"
+    assert f"The store: {said}," in recon("validate", "--shapes", "mine.ttl", status=min(violations, 1)).stdout
 
 
 @pytest.mark.parametrize("shapes", ["nonsense", HEADER + ":Mine a sh:NodeShape ."])
