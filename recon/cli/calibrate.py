@@ -1,6 +1,6 @@
 import click
 
-from recon.cli.output import emit, json_option, say, table
+from recon.cli.output import amount, emit, json_option, say, table
 from recon.cli.session import open_project, watched_project
 lazy from recon.reports import Calibration, Fit
 
@@ -23,7 +23,11 @@ def sample(file: str | None, per_band: int, seed: int, as_json: bool) -> None:
     """Draw pairs to label: in the review pages, and in FILE as .csv or .json."""
     count = open_project().draw_sample(file, per_band=per_band, seed=seed)
     where = f"{file} and " if file else ""
-    emit({"pairs": count}, as_json, lambda _: say(f"{count:,} pairs wait in {where}the review pages of `recon serve`."))
+    emit(
+        {"pairs": count},
+        as_json,
+        lambda _: say(f"{amount(count, 'pairs')} to label in {where}the review pages of `recon serve`."),
+    )
 
 
 @calibrate.command()
@@ -39,7 +43,11 @@ def labels(file: str, person: str | None, model: str | None, partial: bool, as_j
     count = open_project().read_labels(
         file, by=person or model or "", kind="person" if person else "model", partial=partial
     )
-    emit({"labels": count}, as_json, lambda _: say(f"{count:,} labels recorded. `recon calibrate` reports on them."))
+    emit(
+        {"labels": count},
+        as_json,
+        lambda _: say(f"{amount(count, 'labels')} recorded. `recon calibrate` gives the report."),
+    )
 
 
 @calibrate.command()
@@ -86,11 +94,11 @@ def _print_report(found: Calibration) -> None:
             f"Precision of run {found.run}, by volume: {_share(found.precision)}, from {_share(found.low)} to "
             f"{_share(found.high)}; strict {_share(found.strict)}"
         )
-    say(*(f"  {row['labels']:,} labels by {row['labeller']} ({row['kind']})" for row in found.labellers))
-    if found.agreement["pairs"]:
-        say(f"  people and models agree on {_share(found.agreement['share'])} of {found.agreement['pairs']:,} pairs")
-    check = found.same_certificate
-    say(f"Same certificate: {check['would_link']:,} of {check['pairs']:,} pairs would be linked without that rule.")
+    say(*(f"  {amount(row['labels'], 'labels')} by {row['labeller']} ({row['kind']})" for row in found.labellers))
+    if shared := found.agreement["pairs"]:
+        say(f"  people and models agree on {_share(found.agreement['share'])} of {amount(shared, 'pairs')}")
+    linked, pairs = (found.same_certificate[name] for name in ("would_link", "pairs"))
+    say(f"Same certificate: {linked:,} of {amount(pairs, 'pairs')} would be linked without that rule.")
 
 
 def _print_fit(found: Fit) -> None:

@@ -1,6 +1,6 @@
 import click
 
-from recon.cli.output import counted, emit, json_option, say, table
+from recon.cli.output import amount, counted, emit, json_option, say, table
 from recon.cli.session import open_project
 lazy from recon.reports import Diff
 
@@ -21,7 +21,7 @@ def diff(limit: int, as_json: bool) -> None:
 
 def _print(report: Diff) -> None:
     changes = counted(report.counts) or "nothing changed"
-    say(f"Run {report.run} kept {report.kept:,} URIs and retired {report.retired:,}: {changes}.")
+    say(f"Run {report.run} kept {amount(report.kept, 'URIs')} and retired {report.retired:,}: {changes}.")
     if report.changes:
         rows = (
             (row["change"], row["name"], f"{row['before']} to {row['after']}", row["iri"], row["other"])

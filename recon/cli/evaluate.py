@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from recon.cli.output import emit, json_option, say, table
+from recon.cli.output import amount, emit, json_option, say, table
 from recon.cli.session import watched_project
 lazy from recon.reports import Evaluation
 
@@ -25,7 +25,7 @@ def evaluate(truth: Path, as_json: bool) -> None:
 def _print(report: Evaluation) -> None:
     unknown = f"; {report.unknown:,} more in the truth are not loaded" if report.unknown else ""
     say(
-        f"{report.observations:,} observations judged{unknown}",
+        f"{amount(report.observations, 'observations')} judged{unknown}",
         f"pairs: precision {report.precision:.4f}, recall {report.recall:.4f}, F1 {report.f1:.4f}",
         f"B-cubed: precision {report.bcubed_precision:.4f}, recall {report.bcubed_recall:.4f}",
         f"whole lives {report.whole_lives:.4f}, blocking recall {report.blocking_recall:.4f}",

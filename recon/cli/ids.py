@@ -1,6 +1,6 @@
 import click
 
-from recon.cli.output import emit, json_option, say
+from recon.cli.output import amount, emit, json_option, say
 from recon.cli.session import watched_project
 lazy from recon.reports import IdImport
 
@@ -22,11 +22,12 @@ def import_(files: tuple[str, ...], as_json: bool) -> None:
 
 def _print(report: IdImport) -> None:
     say(
-        f"Adopted {report.persons:,} URIs and {report.tombstones:,} tombstones. {report.loaded:,} of their "
-        f"{report.observations:,} observations are loaded. `recon link` gives each URI to its person."
+        f"Adopted {amount(report.persons, 'URIs')} and {amount(report.tombstones, 'tombstones')}. Loaded: "
+        f"{report.loaded:,} of {amount(report.observations, 'observations')}. "
+        "`recon link` gives each URI to its person."
     )
     if report.gone:
         say(
-            f"  {report.gone:,} tombstones have no successor. A publication does not say who was withdrawn: "
+            f"  {amount(report.gone, 'tombstones')} without a successor. A publication does not say who was withdrawn: "
             "withdraw them again before you publish, or restore the ledger instead."
         )

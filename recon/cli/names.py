@@ -17,5 +17,5 @@ def names(as_json: bool) -> None:
 
 
 def _print(entries: list[dict[str, Any]]) -> None:
-    say(f"# {len(entries):,} entries learned. The number is how often each was seen.")
+    say(f"# Entries learned: {len(entries):,}. The number is how often each was seen.")
     say(*(f"{entry['kind']}: {' '.join(entry['names'])}  # {entry['support']}" for entry in entries))

@@ -8,7 +8,7 @@ import click
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _WIDEST_COLUMN = 100
-_PLURAL = re.compile(r"(?<!\S)([a-z-]{2,}[a-rt-z])s(?!\S)")
+_PLURAL = re.compile(r"(?<!\S)([a-z-]{2,}[a-rt-z]|URI)s(?!\S)")
 
 
 def printable(text: object) -> str:

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from recon.cli.output import emit, json_option, say, table
+from recon.cli.output import amount, emit, json_option, say, table
 from recon.cli.session import watched_project
 from recon.config import NETWORK_OF_TERMS
 lazy from recon.reports import TermReport
@@ -26,8 +26,7 @@ def _print(report: dict[str, str] | TermReport) -> None:
     if isinstance(report, dict):
         table(("source", "name"), report.items())
         return
-    say(
-        f"{report.file}: terms for {report.proposed:,} of {report.asked:,} new texts; {report.accepted:,} are accepted."
-    )
+    asked = amount(report.asked, "new texts")
+    say(f"{report.file}: terms for {report.proposed:,} of {asked}; {report.accepted:,} accepted.")
     say(*(f"  no answer from {failure}; the same command asks again" for failure in report.failures))
     say("Put yes in the column `accept` of the right rows, and run `recon link`.")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from recon.cli.output import emit, json_option, say, table
+from recon.cli.output import amount, emit, json_option, say, table
 from recon.cli.session import open_project
 lazy from recon.reports import Verdict, VerdictImport
 
@@ -23,7 +23,7 @@ def verdicts(source: Path | None, target: Path | None, who: str | None, as_json:
         emit(project.import_verdicts(source, who=who), as_json, _print_import)
     elif target:
         count = project.export_verdicts(target)
-        emit({"file": str(target), "entries": count}, as_json, lambda _: say(f"{target}: {count:,} entries"))
+        emit({"file": str(target), "entries": count}, as_json, lambda _: say(f"{target}: {amount(count, 'verdicts')}"))
     else:
         emit(project.verdicts(), as_json, _print)
 
@@ -31,7 +31,7 @@ def verdicts(source: Path | None, target: Path | None, who: str | None, as_json:
 def _print_import(report: VerdictImport) -> None:
     say(f"{report.added:,} added, {report.known:,} already there; `recon link` applies them.")
     if report.orphaned:
-        say(f"  {report.orphaned:,} name observations that the last run does not have, and wait until those are loaded")
+        say(f"  {amount(report.orphaned, 'verdicts')} will wait for observations that the last run does not have")
 
 
 def _side(iris: list[str]) -> str:

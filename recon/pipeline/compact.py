@@ -1,8 +1,8 @@
 """`compact`: the same result, in a store that answers queries faster. `link` leaves this out, as it takes long."""
 
 from recon.config import Settings
-from recon.graph.store import building
 from recon.ledger.folder import StoreFolder
+from recon.pipeline.amend import amending
 from recon.pipeline.stages import Stages
 
 
@@ -15,9 +15,8 @@ def compact(settings: Settings, stages: Stages) -> int:
         last.check_has_graphs()
         folder.check_room(sum(path.stat().st_size for path in last.graphs.iterdir()), "Compacting")
         stages.tell("Compacting the store", 0.1)
-        (generation := folder.new_generation()).share_tables(last.folder)
-        with building(generation.graphs, last.graphs) as graphs:
+        generation = folder.new_generation()
+        with amending(last, generation, {}) as graphs:
             graphs.compact()
-        generation.seal(last.sources, run)
         folder.ledger.commit({"result": generation.number})
     return int(run["number"])

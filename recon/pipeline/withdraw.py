@@ -7,12 +7,12 @@ import polars as pl
 from recon.config import Settings
 from recon.errors import InputError, NotFound
 from recon.export.reconstructions import tombstone_triples
-from recon.graph.store import building
 from recon.ledger import activity
 from recon.ledger.folder import StoreFolder
-from recon.ledger.generation import Generation, write_table
+from recon.ledger.generation import Generation
 from recon.ledger.register import as_parquet
 from recon.ledger.withdrawals import as_withdrawals, read_withdrawals, with_withdrawn, withdrawn_persons
+from recon.pipeline.amend import amending
 from recon.pipeline.decide import checked_name, checked_note
 from recon.pipeline.lookup import bare, locate, members_of, persons_by_number
 from recon.pipeline.stages import now
@@ -76,13 +76,9 @@ def _person(last: Generation, iri: str, gone: pl.DataFrame) -> int:
 
 def _without(last: Generation, generation: Generation, tables: Mapping[str, pl.DataFrame]) -> Generation:
     minter = Minter(last.run["base_iri"])
-    generation.share_tables(last.folder, but=tables)
-    for name, table in tables.items():
-        write_table(generation.folder, name, table)
-    with building(generation.graphs, last.graphs) as graphs:
+    with amending(last, generation, tables) as graphs:
         for iri in tables["withdrawn"].select(person_iri(minter)).to_series():
             graphs.erase(minter.graph("reconstructions"), iri)
         tombstones = b"".join(map(join_lines, tombstone_triples(tables["retired"], minter)))
         graphs.replace_small(minter.graph("tombstones"), tombstones)
-    generation.seal(last.sources, last.run)
     return generation
