@@ -15,8 +15,10 @@ RUNS = 10
 
 
 def measure(folder, with_disk):
-    steps = {"floor": script(folder, "floor.py", SOURCE), "Splink": script(folder, "splink_peer.py", ".")}
-    steps |= {"load": recon(folder, "load", SOURCE), "link": recon(folder, "link")}
+    """The floor is taken before and after, since a machine's speed drifts."""
+    steps = {"floor": script(folder, "floor.py", SOURCE), "load": recon(folder, "load", SOURCE)}
+    steps |= {"link": recon(folder, "link"), "floor again": script(folder, "floor.py", SOURCE)}
+    steps["Splink"] = script(folder, "splink_peer.py", ".")
     disk = {1: disk_used(folder / "store")}
     steps |= keeping_the_result(folder)
     for run in range(2, RUNS + 1) if with_disk else ():
@@ -28,12 +30,13 @@ def measure(folder, with_disk):
 
 
 def report(name, steps, disk):
-    floor, peer = (steps[each].answer["seconds"] for each in ("floor", "Splink"))
+    own_times = {step: steps[step].answer["seconds"] for step in ("floor", "floor again", "Splink")}
+    floor, peer = (own_times["floor"] + own_times["floor again"]) / 2, own_times["Splink"]
     observations = steps["link"].answer["observations"]
     print(f"## {name}: {observations:,} observations\n")
     rows = []
     for step, measured in steps.items():
-        seconds = {"floor": floor, "Splink": peer}.get(step, measured.seconds)
+        seconds = own_times.get(step, measured.seconds)
         rows.append((step, f"{seconds:.2f}", f"{seconds / floor:.2f}", f"{measured.gigabytes:.2f}"))
         for stage, taken in measured.answer["timings"].items() if step in ("load", "link") else ():
             rows.append((f"{step}: {stage}", f"{taken:.2f}", f"{taken / floor:.2f}", ""))

@@ -11,6 +11,7 @@ from recon import __version__
 from recon.errors import InputError
 
 AGENT, TIMEOUT = f"recon/{__version__}", 120
+HOST = r"([\w.-]+|\[[0-9a-fA-F:]+\])"
 MAX_REPLY_BYTES = 1 << 28
 PAUSES = [1.0, 2.0, 4.0, 8.0, 16.0]
 _LONGEST_PAUSE = 300
@@ -24,7 +25,7 @@ class Incomplete(Exception):
 
 
 def check_address(url: str) -> None:
-    if not re.fullmatch(r"(?i)https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?([/?][!-~]*)?", url, re.ASCII):
+    if not re.fullmatch(rf"(?i)https?://{HOST}(:\d{{1,5}})?([/?][!-~]*)?", url, re.ASCII):
         shown = re.sub(r"//[^/]*@", "//", url)
         raise InputError(
             f"{shown} is no address that recon can fetch. Leave out a name and password, and escape spaces."
