@@ -53,6 +53,9 @@ class Graphs:
     def compact(self) -> None:
         self.store.optimize()
 
+    def copy_to(self, folder: Path) -> None:
+        self.store.backup(str(folder))
+
     def close(self) -> None:
         del self.store
 
@@ -79,11 +82,16 @@ def in_memory() -> Graphs:
     return Graphs(Store())
 
 
+def copy_store(base: Path, folder: Path) -> None:
+    """The copy is made of hard links, and takes no time."""
+    Store.read_only(str(base)).backup(str(folder))
+
+
 @contextmanager
 def building(folder: Path, base: Path | None) -> Iterator[Graphs]:
-    """A new store that starts as a copy of `base`. The copy is made of hard links, and takes no time."""
+    """A new store that starts as a copy of `base`."""
     if base:
-        Store.read_only(str(base)).backup(str(folder))
+        copy_store(base, folder)
     graphs = Graphs(Store(str(folder)))
     try:
         yield graphs

@@ -3,7 +3,6 @@
 import secrets
 import shutil
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,9 +10,7 @@ from typing import Any
 
 from recon.config import SETTINGS_FILE, Settings, SourceSpec, source_spec
 from recon.errors import InputError, StoreError
-from recon.export.provenance import source_provenance
 from recon.graph.extract import count_classes, extraction_version
-from recon.graph.store import building
 from recon.ledger.checkpoints import drop_stages
 from recon.ledger.folder import StoreFolder
 from recon.ledger.generation import Source
@@ -24,18 +21,12 @@ from recon.pipeline.crews import crew_at
 from recon.pipeline.locate import Located, files_of, locate, name_source
 from recon.pipeline.stages import Stages, now
 from recon.pipeline.status import source_report
-from recon.pipeline.understanding import with_understanding
+from recon.pipeline.storing import store_sources
 from recon.rdf.ntriples import read_chunks
 from recon.reports import LoadReport
-from recon.spread.budget import triples_at_once
 from recon.spread.crew import Crew
-from recon.spread.shelf import Shelf
-from recon.vocab import SOURCES_GRAPH, shorten
+from recon.vocab import shorten
 lazy from recon.pipeline.in_place import take_in_place
-
-# Compacting rewrites the whole store, which a small addition does not repay.
-_SHARE_WORTH_COMPACTING = 0.2
-_BYTES_PER_TRIPLE = 300
 
 
 def load(
@@ -76,7 +67,7 @@ def load(
             for name in notes
         }
         if sources != before:
-            sources = _build(settings, list(sources.values()), crew, stages)
+            sources = store_sources(settings, list(sources.values()), crew, stages)
         reports = (source_report(sources[name], folder, status) for name, status in statuses.items())
         return LoadReport(
             [replace(each, notes=[*each.notes, *filter(None, [notes[each.name]])]) for each in reports], stages.timings
@@ -136,7 +127,7 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
                 raise StoreError(f"No source is called {name}. Loaded are: {', '.join(by_name)}.")
             gone[source.name] = source_report(source, folder, "unloaded")
         if kept := [source for source in loaded if source.name not in gone]:
-            _build(settings, kept, crew, stages)
+            store_sources(settings, kept, crew, stages)
         else:
             drop_stages(folder.checkpoints)
             folder.ledger.commit({"sources": None})
@@ -144,46 +135,6 @@ def unload(settings: Settings, names: Sequence[str], stages: Stages) -> LoadRepo
             if download := by_name[name].summary.get("download"):
                 shutil.rmtree(settings.store / "downloads" / download, ignore_errors=True)
         return LoadReport(list(gone.values()), stages.timings)
-
-
-def _build(settings: Settings, sources: list[Source], crew: Crew, stages: Stages) -> dict[str, Source]:
-    """Adds to a copy of the current store. Deleting a graph costs more than loading the others again."""
-    folder = StoreFolder(settings.store)
-    base = folder.current("sources")
-    if base and not all(source in sources for source in base.sources):
-        base = None
-    missing = [source for source in sources if not (source.is_in_place or (base and source in base.sources))]
-    # A budget that is too small is refused now, and not after the storing.
-    crew.plan(max(source.summary["observations"] for source in sources))
-    drop_stages(folder.checkpoints)
-    folder.check_room(_BYTES_PER_TRIPLE * sum(source.summary["triples"] for source in missing), "Storing this")
-    generation = folder.new_generation()
-    with building(generation.graphs, base.graphs if base else None) as graphs, ThreadPoolExecutor(1) as executor:
-        for number, source in enumerate(missing):
-            with stages.timed("store", f"Storing {source.name}", 0.2 + 0.65 * number / len(missing)):
-                graphs.add(
-                    source.graph,
-                    read_chunks(folder.copies / source.key / intake.TRIPLES),
-                    triples_at_once(0, settings.memory),
-                )
-        # Compacting takes one core and little memory, which leaves the rest for the summaries.
-        understood = executor.map(lambda source: _understood(source, folder, crew), sources)
-        added, total = (sum(source.summary["triples"] for source in group) for group in (missing, sources))
-        with stages.timed("store", "Compacting the store" if missing else "Summing up the sources", 0.85):
-            if added > _SHARE_WORTH_COMPACTING * total:
-                graphs.compact()
-            sources = sorted(understood, key=lambda source: source.name)
-        graphs.replace_small(SOURCES_GRAPH, source_provenance(sources))
-    generation.seal(sources)
-    folder.ledger.commit({"sources": generation.number})
-    return {source.name: source for source in sources}
-
-
-def _understood(source: Source, folder: StoreFolder, crew: Crew) -> Source:
-    if "understood" in source.summary:
-        return source
-    pieces = intake.pieces_of([folder.copies / source.key], 1)
-    return replace(source, summary=with_understanding(source.summary, pieces, Shelf(folder.scratch / "load"), crew))
 
 
 def _nothing_found(place: str, summary: dict[str, Any], copy: Path) -> InputError:
